@@ -63,7 +63,11 @@ pub fn link(lengths: &Array2<f64>, original: &[bool], links: Links) -> Array2<f6
         })
         .collect();
     Array2::from_shape_fn(lengths.dim(), |(i, j)| {
-        if lengths[[i, j]] <= reach[i].max(reach[j]) * (1.0 + 1e-10) { lengths[[i, j]] } else { f64::INFINITY }
+        if lengths[[i, j]] <= reach[i].max(reach[j]) * (1.0 + 1e-10) {
+            lengths[[i, j]]
+        } else {
+            f64::INFINITY
+        }
     })
 }
 
@@ -84,8 +88,10 @@ pub fn label(graph: &Array2<f64>) -> Vec<usize> {
 
 fn bridge(graph: &mut Array2<f64>, lengths: &Array2<f64>, label: &[usize]) {
     let mut joined: Vec<bool> = label.iter().map(|&piece| piece == 0).collect();
-    while let Some(((i, j), &length)) =
-        lengths.indexed_iter().filter(|((i, j), _)| joined[*i] && !joined[*j]).min_by(|a, b| a.1.total_cmp(b.1))
+    while let Some(((i, j), &length)) = lengths
+        .indexed_iter()
+        .filter(|((i, j), _)| joined[*i] && !joined[*j])
+        .min_by(|a, b| a.1.total_cmp(b.1))
     {
         (graph[[i, j]], graph[[j, i]]) = (length, length);
         joined.iter_mut().zip(label).for_each(|(joined, &piece)| *joined |= piece == label[j]);
@@ -112,7 +118,8 @@ fn classical_mds(distances: &Array2<f64>) -> (Vec<f64>, Array2<f64>) {
     let eigen = centred.self_adjoint_eigen(Side::Lower).unwrap();
     let values: Vec<f64> = (0..n).rev().map(|i| eigen.S()[i]).collect();
     let positive = values.iter().filter(|&&value| value > 1e-10 * values[0]).count();
-    let mut axes = Array2::from_shape_fn((n, positive), |(i, j)| eigen.U()[(i, n - 1 - j)] * values[j].sqrt());
+    let mut axes =
+        Array2::from_shape_fn((n, positive), |(i, j)| eigen.U()[(i, n - 1 - j)] * values[j].sqrt());
     for mut axis in axes.columns_mut() {
         axis *= axis.iter().copied().max_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap().signum();
     }

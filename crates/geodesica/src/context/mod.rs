@@ -1,0 +1,112 @@
+//! How to compute: threads, memory, instructions, progress and cancellation.
+
+mod buffer;
+mod progress;
+mod simd;
+mod threads;
+
+use std::sync::OnceLock;
+
+pub(crate) use buffer::Buffer;
+pub(crate) use progress::Tally;
+pub use progress::{Cancel, Progress, Stage};
+pub use simd::SimdLevel;
+
+use crate::error::{Error, Result};
+
+/// The resources that a computation may use, and the way to watch and stop it.
+///
+/// Nothing here changes a result by more than rounding.
+///
+/// ```
+/// use geodesica::{Cancel, Context, Error, Isomap, Sample};
+///
+/// let cancel = Cancel::new();
+/// let context = Context::new().threads(2).memory(500_000_000).cancelled_by(cancel.clone());
+/// let context = context.on_progress(move |_progress| cancel.cancel());
+///
+/// let roll = Sample::SwissRoll.generate(1000, 0);
+/// assert_eq!(Isomap::new().fit_in(roll.points.view(), &context).err(), Some(Error::Cancelled));
+/// ```
+#[derive(Default)]
+pub struct Context {
+    threads: OnceLock<usize>,
+    pool: OnceLock<Option<rayon::ThreadPool>>,
+    memory: OnceLock<usize>,
+    pub(crate) simd: SimdLevel,
+    watcher: Option<Box<dyn Fn(Progress) + Send + Sync>>,
+    cancel: Cancel,
+}
+
+impl Context {
+    /// All cores, half of the memory, and the widest instructions that the processor has.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Uses at most this many threads, the calling one included.
+    pub fn threads(self, threads: usize) -> Self {
+        Context { threads: threads.max(1).into(), pool: OnceLock::new(), ..self }
+    }
+
+    /// Sets the memory budget in bytes. A smaller one may choose a slower route.
+    pub fn memory(self, bytes: usize) -> Self {
+        Context { memory: bytes.into(), ..self }
+    }
+
+    /// Uses these instructions in the engine's kernels.
+    pub fn simd(self, simd: SimdLevel) -> Self {
+        Context { simd, ..self }
+    }
+
+    /// Calls `watcher` often, from any of the threads, as the work advances.
+    pub fn on_progress(self, watcher: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        Context { watcher: Some(Box::new(watcher)), ..self }
+    }
+
+    /// Fails with [`Error::Cancelled`] soon after `cancel` is used.
+    pub fn cancelled_by(self, cancel: Cancel) -> Self {
+        Context { cancel, ..self }
+    }
+
+    /// The number of threads that large jobs use.
+    pub fn thread_count(&self) -> usize {
+        *self.threads.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from))
+    }
+
+    /// The memory budget in bytes.
+    pub fn budget(&self) -> usize {
+        *self.memory.get_or_init(|| installed_memory() / 2)
+    }
+
+    /// The budget, or `enough` if that is so little that asking the system would only waste time.
+    pub(crate) fn budget_up_to(&self, enough: usize) -> usize {
+        if enough <= 64 << 20 && self.memory.get().is_none() { enough } else { self.budget().min(enough) }
+    }
+
+    pub(crate) fn fits(&self, bytes: usize) -> bool {
+        self.budget_up_to(bytes) == bytes
+    }
+
+    pub(crate) fn reserve(&self, needed: usize) -> Result<()> {
+        if self.fits(needed) { Ok(()) } else { Err(Error::OverBudget { needed, budget: self.budget() }) }
+    }
+}
+
+/// The machine's memory, or the container's limit if that is less.
+fn installed_memory() -> usize {
+    use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
+    const WHERE_UNKNOWN: u64 = 4 << 30;
+    let Ok(mut system) = System::new() else { return usize::try_from(WHERE_UNKNOWN).unwrap_or(usize::MAX) };
+    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+    let limits = sysinfo::get_current_pid().ok().and_then(|pid| {
+        system.refresh_processes_specifics(
+            ProcessesToUpdate::Some(&[pid]),
+            false,
+            ProcessRefreshKind::nothing(),
+        );
+        system.process(pid)?.cgroup_limits()
+    });
+    let bytes = system.total_memory().min(limits.map_or(u64::MAX, |limits| limits.total_memory));
+    usize::try_from(if bytes == 0 { WHERE_UNKNOWN } else { bytes }).unwrap_or(usize::MAX)
+}

@@ -1,0 +1,110 @@
+//! What to compute.
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+
+/// Which rows a row is linked to.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Neighborhood {
+    /// Its `k` nearest other rows, and any tied with the last of them.
+    Nearest(usize),
+    /// All rows within this distance.
+    Within(f64),
+}
+
+/// What to do with a neighbour graph that is in pieces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Disconnected {
+    /// Embed the piece with the most rows, and leave the other rows NaN.
+    Largest,
+    /// Join the pieces by a minimum spanning tree of their closest pairs.
+    Bridge,
+    /// Fail with [`Error::Disconnected`].
+    Error,
+}
+
+/// How shortest paths are found. All give the same distances.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Paths {
+    /// The fastest route that fits the memory budget.
+    Auto,
+    /// Factor the graph once, after which 64 sources cost one short sweep. For low intrinsic dimension.
+    Factor,
+    /// Sweep the plain graph until nothing changes. For high intrinsic dimension.
+    Sweeps,
+}
+
+/// When the eigensolver stops.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Convergence {
+    /// The largest error allowed in a coordinate, relative to the root mean square of its axis.
+    pub tolerance: f64,
+    /// The number of passes over the geodesics after which it gives up.
+    pub max_passes: usize,
+}
+
+impl Default for Convergence {
+    fn default() -> Self {
+        Convergence { tolerance: 1e-6, max_passes: 300 }
+    }
+}
+
+/// The parameters of a fit, as set by the methods of [`Isomap`](crate::Isomap) with the same names.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[allow(missing_docs, reason = "documented on `Isomap`")]
+#[non_exhaustive]
+pub struct Params {
+    pub neighborhood: Neighborhood,
+    pub components: usize,
+    pub standardize: bool,
+    pub disconnected: Disconnected,
+    pub paths: Paths,
+    pub convergence: Convergence,
+    pub quality: bool,
+}
+
+impl Default for Params {
+    fn default() -> Self {
+        Params {
+            neighborhood: Neighborhood::Nearest(5),
+            components: 2,
+            standardize: false,
+            disconnected: Disconnected::Bridge,
+            paths: Paths::Auto,
+            convergence: Convergence::default(),
+            quality: false,
+        }
+    }
+}
+
+pub(crate) fn require(
+    holds: bool,
+    name: &'static str,
+    expected: &'static str,
+    value: impl ToString,
+) -> Result<()> {
+    if holds { Ok(()) } else { Err(Error::Parameter { name, expected, value: value.to_string() }) }
+}
+
+impl Neighborhood {
+    pub(crate) fn check(self) -> Result<()> {
+        match self {
+            Neighborhood::Nearest(k) => require(k >= 1, "the number of neighbours", "at least 1", k),
+            Neighborhood::Within(radius) => require(radius >= 0.0, "the radius", "0 or more", radius),
+        }
+    }
+}
+
+impl Params {
+    pub(crate) fn check(&self) -> Result<()> {
+        let Convergence { tolerance, max_passes } = self.convergence;
+        self.neighborhood.check()?;
+        require(self.components >= 1, "the number of components", "at least 1", self.components)?;
+        require(tolerance > 0.0, "the tolerance", "above 0", tolerance)?;
+        require(max_passes >= 1, "the number of passes", "at least 1", max_passes)
+    }
+}
