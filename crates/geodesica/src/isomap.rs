@@ -1,0 +1,123 @@
+//! The whole method.
+
+use ndarray::ArrayView2;
+
+use crate::context::{Context, Stage};
+use crate::error::Result;
+use crate::graph::Graph;
+use crate::mds::classical_mds;
+use crate::model::{Model, Timings};
+use crate::params::{Convergence, Disconnected, Neighborhood, Params, Paths};
+use crate::paths::Geodesics;
+use crate::prepare::Points;
+use crate::quality::Quality;
+
+/// Isomap, before it has seen any data. The defaults are scikit-learn's.
+///
+/// ```
+/// use geodesica::{Isomap, Sample};
+///
+/// let roll = Sample::SwissRoll.generate(1000, 0);
+/// let model = Isomap::new().neighbors(10).components(2).quality(true).fit(roll.points.view())?;
+///
+/// assert_eq!(model.coordinates().dim(), (1000, 2));
+/// assert!(model.quality().unwrap().residual_variance.unwrap() < 0.01);
+/// # Ok::<(), geodesica::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Isomap {
+    params: Params,
+}
+
+impl Isomap {
+    /// Embeds `rows`, which has a row for each sample and a column for each feature.
+    pub fn fit<A: Copy + Into<f64> + Sync>(&self, rows: ArrayView2<'_, A>) -> Result<Model> {
+        self.fit_in(rows, &Context::new())
+    }
+
+    /// [`fit`](Self::fit), with a say in threads, memory, progress and cancellation.
+    pub fn fit_in<A: Copy + Into<f64> + Sync>(
+        &self,
+        rows: ArrayView2<'_, A>,
+        context: &Context,
+    ) -> Result<Model> {
+        let params = self.params.clone();
+        params.check()?;
+        let mut timings = Timings::default();
+
+        let points = timings.of(Stage::Prepare, || Points::prepare(rows, &params, context))?;
+        let graph = timings.of(Stage::Neighbors, || {
+            Graph::of_neighbors(&points, params.neighborhood, context)?.connect(
+                params.disconnected,
+                &points,
+                context,
+            )
+        })?;
+        let mut geodesics = timings.of(Stage::Paths, || Geodesics::new(&graph, params.paths, context))?;
+        let embedding = timings.of(Stage::Embedding, || {
+            classical_mds(&geodesics, params.components, params.convergence, context)
+        })?;
+
+        let measure =
+            || timings.of(Stage::Quality, || Quality::of(&geodesics, embedding.coordinates(), context));
+        let quality = params.quality.then(measure).transpose()?;
+        geodesics.shrink();
+        Ok(Model { params, points, graph, geodesics, embedding, quality, timings })
+    }
+
+    /// 5 neighbours, 2 components, no standardising, and pieces bridged.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Links each row to its `k` nearest other rows, and to any tied with the last of them.
+    pub fn neighbors(self, k: usize) -> Self {
+        self.neighborhood(Neighborhood::Nearest(k))
+    }
+
+    /// Links each row to all rows within `radius`.
+    pub fn radius(self, radius: f64) -> Self {
+        self.neighborhood(Neighborhood::Within(radius))
+    }
+
+    /// Either of [`neighbors`](Self::neighbors) and [`radius`](Self::radius).
+    pub fn neighborhood(self, neighborhood: Neighborhood) -> Self {
+        Params { neighborhood, ..self.params }.into()
+    }
+
+    /// The number of axes.
+    pub fn components(self, components: usize) -> Self {
+        Params { components, ..self.params }.into()
+    }
+
+    /// Whether each column is first given mean 0 and population standard deviation 1.
+    pub fn standardize(self, standardize: bool) -> Self {
+        Params { standardize, ..self.params }.into()
+    }
+
+    /// What to do if the neighbour graph is in pieces.
+    pub fn disconnected(self, disconnected: Disconnected) -> Self {
+        Params { disconnected, ..self.params }.into()
+    }
+
+    /// How shortest paths are found.
+    pub fn paths(self, paths: Paths) -> Self {
+        Params { paths, ..self.params }.into()
+    }
+
+    /// When the eigensolver stops.
+    pub fn convergence(self, convergence: Convergence) -> Self {
+        Params { convergence, ..self.params }.into()
+    }
+
+    /// Whether residual variance and stress are measured, which takes one more pass over the geodesics.
+    pub fn quality(self, quality: bool) -> Self {
+        Params { quality, ..self.params }.into()
+    }
+}
+
+impl From<Params> for Isomap {
+    fn from(params: Params) -> Self {
+        Isomap { params }
+    }
+}

@@ -1,0 +1,171 @@
+//! The leading eigenpairs by block Davidson, one pass over the geodesics for each block.
+//!
+//! The matrix is indefinite and may have repeated eigenvalues, so a solver that follows one vector, or
+//! that goes by magnitude, would return wrong axes.
+
+use faer::{Col, ColRef, Mat, MatRef};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use super::algebra::{add_product, append_orthonormal, eigen, project_off};
+use super::product::GROUP;
+use super::sketch::Sketch;
+use super::{POSITIVE, Spectrum};
+use crate::error::{Error, Result};
+use crate::params::Convergence;
+
+/// Finds the `wanted` largest eigenpairs of a symmetric matrix, among vectors orthogonal to `centre`.
+pub(super) struct Davidson<'a> {
+    /// Multiplies by the matrix. It is also told the number of the pass.
+    pub times: &'a dyn Fn(MatRef<f64>, usize) -> Result<Mat<f64>>,
+    pub centre: ColRef<'a, f64>,
+    pub sketch: &'a Sketch,
+    pub wanted: usize,
+    pub convergence: Convergence,
+    /// The ratio of a unit vector's entries to coordinates whose root mean square is 1.
+    pub entry_size: f64,
+}
+
+/// The most vectors that a pass takes. Those beyond the wanted ones guard against a larger eigenvalue
+/// that has not shown yet, and part the last wanted one from close followers.
+pub(super) fn widest_block(wanted: usize) -> usize {
+    (wanted + 4 + wanted / 4).next_multiple_of(GROUP)
+}
+
+/// The basis is cut back when it has this many blocks.
+pub(super) const BLOCKS_KEPT: usize = 8;
+
+/// The best estimates within a basis.
+struct Ritz {
+    values: Vec<f64>,
+    /// The eigenvectors in terms of the basis, without `centre`.
+    mixes: Mat<f64>,
+    /// For the leading ones.
+    residuals: Mat<f64>,
+    corrections: Mat<f64>,
+}
+
+impl Davidson<'_> {
+    pub fn solve(&self) -> Result<Spectrum> {
+        let (wanted, sketch) = (self.wanted, self.sketch);
+        let guess = |index: usize| sketch.values.get(index).map_or(0.0, |value| value.max(0.0));
+        let narrow = (wanted + 2).next_multiple_of(GROUP);
+        let mut block =
+            if guess(narrow - 2) < 0.4 * guess(wanted - 1) { narrow } else { widest_block(wanted) };
+
+        let mut basis = self.centre.as_mat().to_owned();
+        basis.reserve(basis.nrows(), 4 * block);
+        let mut images = Mat::<f64>::with_capacity(basis.nrows(), 4 * block);
+        images.resize_with(basis.nrows(), 0, |_, _| 0.0);
+        let mut guesses =
+            sketch.vectors.col_iter().zip(&sketch.values).filter(|pair| *pair.1 > 0.0).map(|pair| pair.0);
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
+        let mut previous_steps = vec![0.0; wanted];
+        let mut error = f64::INFINITY;
+
+        for pass in 1..=self.convergence.max_passes {
+            // Free places go to the sketch's vectors, and at first one to what the sketch knows nothing of.
+            let end = (images.ncols() + (basis.ncols() - images.ncols()).next_multiple_of(GROUP))
+                .max(pass.min(2) * block);
+            while basis.ncols() < end {
+                if (pass > 1 || basis.ncols() + 1 < end)
+                    && let Some(guess) = guesses.next()
+                {
+                    append_orthonormal(&mut basis, guess);
+                } else {
+                    let mut noise = Col::from_fn(basis.nrows(), |_| random.random::<f64>() - 0.5);
+                    project_off(sketch.vectors.as_ref(), noise.as_mat_mut());
+                    append_orthonormal(&mut basis, noise.as_ref());
+                }
+            }
+            let new = (self.times)(basis.get(.., images.ncols()..), pass)?;
+            new.col_iter().for_each(|column| images.push_col(column));
+
+            let ritz = self.ritz(basis.as_ref(), images.as_ref(), block)?;
+            let errors = self.errors(&ritz, &mut previous_steps);
+            error = errors.iter().copied().fold(0.0, f64::max);
+            if pass > 1 && error <= self.convergence.tolerance {
+                return Ok(self.finish(basis.as_ref(), images.as_ref(), &ritz));
+            }
+            if basis.ncols() + block > BLOCKS_KEPT * widest_block(wanted) {
+                for matrix in [&mut basis, &mut images] {
+                    let kept = matrix.get(.., 1..) * ritz.mixes.get(.., ..3 * block);
+                    matrix.truncate(kept.nrows(), 1);
+                    kept.col_iter().for_each(|column| matrix.push_col(column));
+                }
+            }
+            for (index, correction) in ritz.corrections.col_iter().enumerate() {
+                if pass == 1 || index >= wanted || errors[index] > 0.01 * self.convergence.tolerance {
+                    append_orthonormal(&mut basis, correction);
+                }
+            }
+            // Slow progress means that the sketch promised a gap that is not there.
+            if pass == 4 {
+                block = widest_block(wanted);
+            }
+        }
+        Err(Error::NotConverged { passes: self.convergence.max_passes, error })
+    }
+
+    fn ritz(&self, basis: MatRef<f64>, images: MatRef<f64>, block: usize) -> Result<Ritz> {
+        let within = basis.transpose() * images.get(.., 1..);
+        let (values, mixes) = eigen(within.get(1.., ..))?;
+        let leading = mixes.get(.., ..block.min(values.len()));
+        let mut residuals = images.get(.., 1..) * leading;
+        add_product(residuals.as_mut(), basis, (within * leading).as_ref(), -1.0);
+        project_off(basis, residuals.as_mut());
+        // Guards look for what could rival the last wanted eigenvalue, not for their own.
+        let least = self.least_wanted(&values);
+        let shifts: Vec<f64> = values.iter().map(|value| value.max(least)).collect();
+        let corrections = self.sketch.corrections(basis, residuals.as_ref(), &shifts);
+        Ok(Ritz { values, mixes, residuals, corrections })
+    }
+
+    fn least_wanted(&self, values: &[f64]) -> f64 {
+        values[self.wanted - 1].max(POSITIVE * values[0]).max(f64::MIN_POSITIVE)
+    }
+
+    /// For each leading pair, a cautious estimate of the largest error in a coordinate once it is corrected.
+    fn errors(&self, ritz: &Ritz, previous_steps: &mut [f64]) -> Vec<f64> {
+        let Ritz { values, residuals, corrections, .. } = ritz;
+        let least = self.least_wanted(values);
+        let coupling = corrections.transpose() * residuals;
+        let error = |index: usize| {
+            let (value, residual) = (values[index], residuals.col(index).norm_l2());
+            let step = corrections.col(index).norm_max() / self.entry_size;
+            let previous = previous_steps.get_mut(index).map(|previous| std::mem::replace(previous, step));
+            if residual <= 4.0 * f64::EPSILON * values[0] {
+                return 0.0;
+            }
+            let Some(previous) = previous.filter(|_| value >= least) else {
+                // Not an axis, so it need only be sure to stay below those that are.
+                return if value + residual < least { 0.0 } else { 1e-2 * step };
+            };
+            // Steps shrink about geometrically, and the error is the sum of those still to come.
+            let ratio = step / previous;
+            let to_come = if ratio < 0.5 { step * ratio / (1.0 - ratio) } else { step };
+            // Corrections also turn close eigenvectors into each other, unless they are as good as equal.
+            let turn = |other: usize| {
+                coupling[(index, other)].abs() / (value - values[other]).abs().max(1e-7 * value)
+            };
+            let turned: f64 = (0..coupling.ncols()).filter(|&other| other != index).map(turn).sum();
+            8.0 * (to_come + turned)
+        };
+        (0..residuals.ncols()).map(error).collect()
+    }
+
+    fn finish(&self, basis: MatRef<f64>, images: MatRef<f64>, ritz: &Ritz) -> Spectrum {
+        let mut vectors = basis.get(.., 1..) * ritz.mixes.get(.., ..self.wanted);
+        let mut values = ritz.values[..self.wanted].to_vec();
+        for (index, mut vector) in vectors.col_iter_mut().enumerate() {
+            let correction = ritz.corrections.col(index);
+            // A large correction of a converged pair is magnified rounding.
+            if correction.norm_l2() < 1e-2 {
+                vector += correction;
+                vector *= faer::Scale(vector.norm_l2().recip());
+                values[index] += correction.transpose() * ritz.residuals.col(index);
+            }
+        }
+        Spectrum { values, vectors, image_of_centre: images.col(0).to_owned() }
+    }
+}

@@ -1,0 +1,90 @@
+//! Classical multidimensional scaling of the geodesics.
+//!
+//! With `S` the squared geodesics and `W` the number of rows at each vertex, the axes come from the
+//! eigenvectors of `−½ √W S √W` that are orthogonal to `√W 1`. That is `B = −½ J S J` with copies merged.
+
+pub(crate) mod algebra;
+mod davidson;
+mod embedding;
+mod product;
+mod sketch;
+
+use davidson::{BLOCKS_KEPT, Davidson, widest_block};
+pub use embedding::Embedding;
+use faer::{Col, ColRef, Mat, MatRef};
+use sketch::Sketch;
+
+use crate::context::Context;
+use crate::error::Result;
+use crate::params::{Convergence, require};
+use crate::paths::Geodesics;
+
+/// An eigenvalue counts as positive above this share of the largest.
+const POSITIVE: f64 = 1e-10;
+
+/// Leading eigenpairs, descending.
+struct Spectrum {
+    values: Vec<f64>,
+    vectors: Mat<f64>,
+    /// The matrix times the unit vector along `√W 1`, which gives the row means of `S`.
+    image_of_centre: Col<f64>,
+}
+
+/// The `components` axes that best keep the geodesic distances.
+pub fn classical_mds(
+    geodesics: &Geodesics,
+    components: usize,
+    convergence: Convergence,
+    context: &Context,
+) -> Result<Embedding> {
+    require(components >= 1, "the number of components", "at least 1", components)?;
+    context.reserve(geodesics.of_row.len().saturating_mul(components).saturating_mul(size_of::<f64>()))?;
+    let (count, rows) = (geodesics.count, geodesics.rows_kept() as f64);
+    let centre = Col::from_fn(count, |vertex| (geodesics.weights[vertex] / rows).sqrt());
+    let block = widest_block(components);
+    let spectrum = if count <= (BLOCKS_KEPT + 3) * block {
+        dense(geodesics, centre.as_ref(), context)?
+    } else {
+        let landmarks = match count {
+            ..4000 => 32,
+            4000..30_000 => 64,
+            _ => 128,
+        };
+        let landmarks = landmarks.max(4 * block);
+        context.reserve(count * (landmarks * 3 / 2) * size_of::<f64>())?;
+        let sketch = Sketch::new(geodesics, landmarks, centre.as_ref(), context)?;
+        let weighted = |x: MatRef<f64>, factor: f64| {
+            Mat::from_fn(count, x.ncols(), |i, j| factor * centre[i] * x[(i, j)])
+        };
+        let times = |x: MatRef<f64>, pass: usize| {
+            let product = product::squared_times(geodesics, weighted(x, 1.0).as_ref(), pass, context)?;
+            Ok(weighted(product.as_ref(), -0.5 * rows))
+        };
+        let entry_size = rows.sqrt().recip();
+        Davidson {
+            times: &times,
+            centre: centre.as_ref(),
+            sketch: &sketch,
+            wanted: components,
+            convergence,
+            entry_size,
+        }
+        .solve()?
+    };
+    Ok(Embedding::new(geodesics, &spectrum, components))
+}
+
+/// Every eigenpair, from the whole matrix.
+fn dense(geodesics: &Geodesics, centre: ColRef<f64>, context: &Context) -> Result<Spectrum> {
+    let count = geodesics.count;
+    context.reserve(5 * count * count * size_of::<f64>())?;
+    let squared = product::squared_columns(geodesics, &(0..count as u32).collect::<Vec<_>>(), context)?;
+    let factor = -0.5 * geodesics.rows_kept() as f64;
+    let mut matrix = Mat::from_fn(count, count, |i, j| factor * centre[i] * centre[j] * squared.at(j, i));
+    drop(squared);
+    let image_of_centre = &matrix * centre;
+    algebra::project_off(centre.as_mat(), matrix.as_mut());
+    algebra::project_off(centre.as_mat(), matrix.as_mut().transpose_mut());
+    let (values, vectors) = algebra::eigen(matrix.as_ref())?;
+    Ok(Spectrum { values, vectors, image_of_centre })
+}

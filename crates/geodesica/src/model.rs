@@ -1,0 +1,92 @@
+//! What a fit returns.
+
+use std::collections::BTreeMap;
+use std::time::Instant;
+
+use ndarray::ArrayView2;
+use serde::Serialize;
+
+use crate::context::Stage;
+use crate::graph::Graph;
+use crate::mds::Embedding;
+use crate::note::Note;
+use crate::params::Params;
+use crate::paths::Geodesics;
+use crate::prepare::Points;
+use crate::quality::Quality;
+
+/// A fitted Isomap. It holds each stage's result, and never an n × n matrix.
+pub struct Model {
+    pub(crate) params: Params,
+    pub(crate) points: Points,
+    pub(crate) graph: Graph,
+    pub(crate) geodesics: Geodesics,
+    pub(crate) embedding: Embedding,
+    pub(crate) quality: Option<Quality>,
+    pub(crate) timings: Timings,
+}
+
+impl Model {
+    /// A row for each row of the input, NaN if it was left out, and a column for each component.
+    pub fn coordinates(&self) -> ArrayView2<'_, f64> {
+        self.embedding.coordinates()
+    }
+
+    /// The eigenvalue of each component, descending.
+    pub fn eigenvalues(&self) -> Vec<f64> {
+        self.embedding.eigenvalues()
+    }
+
+    /// Residual variance and stress, if [`Isomap::quality`](crate::Isomap::quality) asked for them.
+    pub fn quality(&self) -> Option<Quality> {
+        self.quality
+    }
+
+    /// What a user should be told about this fit.
+    pub fn notes(&self) -> Vec<Note> {
+        self.graph.notes.iter().cloned().chain(self.embedding.note()).collect()
+    }
+
+    /// The parameters that it was fitted with.
+    pub fn params(&self) -> &Params {
+        &self.params
+    }
+
+    /// The training rows.
+    pub fn points(&self) -> &Points {
+        &self.points
+    }
+
+    /// Their neighbour graph.
+    pub fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
+    /// The shortest paths in that graph.
+    pub fn geodesics(&self) -> &Geodesics {
+        &self.geodesics
+    }
+
+    /// The coordinates with their eigenvalues.
+    pub fn embedding(&self) -> &Embedding {
+        &self.embedding
+    }
+
+    /// How long the fit took.
+    pub fn timings(&self) -> &Timings {
+        &self.timings
+    }
+}
+
+/// Seconds by stage.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Timings(pub BTreeMap<Stage, f64>);
+
+impl Timings {
+    pub(crate) fn of<T>(&mut self, stage: Stage, work: impl FnOnce() -> T) -> T {
+        let start = Instant::now();
+        let result = work();
+        *self.0.entry(stage).or_default() += start.elapsed().as_secs_f64();
+        result
+    }
+}

@@ -1,0 +1,74 @@
+//! Geodesics by factoring the graph: sparse Cholesky factorisation with (min, +) in place of (+, ×).
+//!
+//! In the factor every shortest path first *climbs*, to vertices with smaller numbers, and then descends.
+//! So one sweep up and one sweep down give a panel's distances.
+
+mod eliminate;
+mod fronts;
+mod prune;
+mod sweep;
+
+pub(super) use fronts::{Elimination, Fronts};
+pub(super) use sweep::Sweeper;
+
+use super::panel::LANES;
+use crate::context::{Context, Stage};
+use crate::error::Result;
+use crate::lists::{Link, Lists};
+
+/// The upward links that shortest paths need.
+pub(super) struct Factor {
+    starts: Vec<usize>,
+    steps: Vec<Step>,
+    /// Where a sweep keeps each vertex's row. Rows that are never needed together share a slot, so the
+    /// sweep stays in cache.
+    slots: Vec<u32>,
+    slot_count: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Step {
+    to: u32,
+    slot: u32,
+    length: f64,
+}
+
+impl Factor {
+    /// `lists` is the graph in the numbering of `fronts`.
+    pub fn new(lists: &Lists, fronts: &Fronts, context: &Context) -> Result<Factor> {
+        let work: u64 = fronts.fronts.iter().map(eliminate::work_of).sum();
+        let tally = context.tally(Stage::Paths, 1, work + work / 4);
+        let lengths = eliminate::eliminate(lists, fronts, &tally)?;
+        let mut upward = prune::prune(fronts, &lengths, &tally)?;
+        drop(lengths);
+        let last = Link { to: lists.len() as u32 - 1, length: 0.0 };
+        (lists.len()..lists.len().next_multiple_of(LANES)).for_each(|_| upward.push([last]));
+        Ok(Factor::with_slots(upward))
+    }
+
+    fn with_slots(upward: Lists) -> Factor {
+        let mut last_reader: Vec<u32> = (0..upward.len() as u32).collect();
+        upward.pairs().for_each(|(from, link)| last_reader[link.to as usize] = from);
+        let (mut slots, mut free, mut slot_count) = (Vec::with_capacity(upward.len()), Vec::new(), 0);
+        for vertex in 0..upward.len() {
+            slots.push(free.pop().unwrap_or(slot_count));
+            slot_count = slot_count.max(slots[vertex] + 1);
+            let read = upward.of(vertex).iter().map(|link| link.to as usize).chain([vertex]);
+            free.extend(
+                read.filter(|&other| last_reader[other] as usize == vertex).map(|other| slots[other]),
+            );
+        }
+        let step = |Link { to, length }| Step { to, slot: slots[to as usize], length };
+        let steps = upward.links.into_iter().map(step).collect();
+        Factor { starts: upward.starts, steps, slots, slot_count: slot_count as usize }
+    }
+
+    #[inline(always)]
+    fn steps_from(&self, vertex: usize) -> &[Step] {
+        &self.steps[self.starts[vertex]..self.starts[vertex + 1]]
+    }
+
+    pub fn link_count(&self) -> usize {
+        self.steps.len()
+    }
+}

@@ -1,0 +1,87 @@
+//! Choosing how to find the geodesics.
+
+use super::factor::{Elimination, Factor, Fronts, Sweeper};
+use super::panel::{LANES, Seed, Sink, replay};
+use super::plain::{self, Relaxer};
+use super::triangle::Triangle;
+use crate::context::Context;
+use crate::error::Result;
+use crate::lists::Lists;
+use crate::params::Paths;
+
+/// What panels are made from.
+pub(super) enum Route {
+    Factor(Factor),
+    Plain(Lists),
+}
+
+/// One thread's means of making panels.
+pub(super) enum Worker<'a> {
+    Factor(Sweeper<'a>),
+    Plain(Relaxer<'a>),
+}
+
+impl Route {
+    /// Returns the route for a connected graph, and the order in which it numbers the vertices.
+    pub fn choose(lists: &Lists, paths: Paths, context: &Context) -> Result<(Route, Vec<u32>)> {
+        let count = lists.len();
+        let can_store = || context.fits(Triangle::bytes(count.div_ceil(LANES)) + Relaxer::bytes(count));
+        let automatic = paths == Paths::Auto;
+        if paths == Paths::Factor || automatic && !(has_wide_level(lists) && can_store()) {
+            let elimination = Elimination::of(lists)?;
+            let sweeps_are_faster = elimination.work > 0.3 * lists.links.len() as f64 * count as f64;
+            let may_fit = context.fits(elimination.fill as usize * size_of::<f64>());
+            if !automatic || may_fit && !(sweeps_are_faster && can_store()) {
+                let fronts = Fronts::new(lists, &elimination);
+                if !automatic || context.fits(fronts.bytes()) {
+                    context.reserve(fronts.bytes())?;
+                    let factor = Factor::new(&lists.renumbered(&fronts.order, 1.0), &fronts, context)?;
+                    return Ok((Route::Factor(factor), fronts.order));
+                }
+            }
+        }
+        context.reserve(Relaxer::bytes(count))?;
+        let order = plain::order(lists);
+        Ok((Route::Plain(lists.renumbered(&order, 1.0)), order))
+    }
+
+    pub fn worker(&self) -> Result<Worker<'_>> {
+        Ok(match self {
+            Route::Factor(factor) => Worker::Factor(Sweeper::new(factor)?),
+            Route::Plain(lists) => Worker::Plain(Relaxer::new(lists)?),
+        })
+    }
+
+    /// How many threads are worth waking for this many whole panels, and fit beside `held` bytes.
+    pub fn threads(&self, panels: usize, held: usize, context: &Context) -> usize {
+        let (nanoseconds, bytes) = match self {
+            Route::Factor(factor) => (4 * factor.link_count(), 1),
+            Route::Plain(lists) => (12 * lists.links.len(), Relaxer::bytes(lists.len())),
+        };
+        let threads = context.threads_for(panels * nanoseconds).min(panels);
+        (context.budget_up_to(held + threads * bytes).saturating_sub(held) / bytes).max(1)
+    }
+}
+
+impl Worker<'_> {
+    /// Gives `sink` the distances from `seeds` to the vertices before `end`.
+    pub fn sweep(&mut self, seeds: Vec<Seed>, end: usize, sink: &mut Sink, context: &Context) {
+        match self {
+            Worker::Factor(sweeper) => sweeper.sweep(seeds, end, sink, context),
+            Worker::Plain(relaxer) => replay(&relaxer.reach(&seeds, context)[..end], sink),
+        }
+    }
+}
+
+/// Whether a breadth-first search shows that the graph has no small separators, far faster than ordering it.
+fn has_wide_level(lists: &Lists) -> bool {
+    let limit = 12 * lists.len().isqrt();
+    let mut seen = vec![false; lists.len()];
+    seen[0] = true;
+    let mut level = vec![0];
+    while (1..=limit).contains(&level.len()) {
+        let ends = level.iter().flat_map(|&vertex| lists.of(vertex)).map(|link| link.to as usize);
+        level = ends.filter(|&vertex| !std::mem::replace(&mut seen[vertex], true)).collect();
+    }
+    !level.is_empty()
+}

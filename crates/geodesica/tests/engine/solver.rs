@@ -1,0 +1,63 @@
+//! Spectra that mislead an iterative eigensolver.
+
+use geodesica::{Context, Convergence, Error, Isomap, Sample};
+use ndarray::{Array2, array};
+use proptest::prelude::*;
+
+use crate::compare::{assert_matches, plain_of};
+use crate::properties::{Shape, config, draw};
+
+fn check(rows: &Array2<f64>, k: usize, components: usize) {
+    let model = Isomap::new().neighbors(k).components(components).fit(rows.view()).unwrap();
+    assert_matches(&model, &plain_of(rows.view(), &model), &Context::new());
+}
+
+proptest! {
+    #![proptest_config(config(6))]
+
+    #[test]
+    fn close_eigenvalues_are_told_apart(columns in 2..40_usize, components in 1..5_usize, seed in any::<u64>()) {
+        check(&draw(Shape::Cube, 900, columns, seed), 10, components);
+    }
+
+    #[test]
+    fn a_long_thin_strip_keeps_its_short_axes(width in -4.5..-1.0_f64, k in 5..60_usize, components in 2..5_usize, seed in any::<u64>()) {
+        check(&(draw(Shape::Cube, 800, 2, seed) * array![1.0, 10_f64.powf(width)]), k, components);
+    }
+
+    #[test]
+    fn outliers_get_their_own_axes(outliers in 1..6_usize, distance in 1.0..4.0_f64, components in 1..5_usize, seed in any::<u64>()) {
+        let mut rows = draw(Shape::Cube, 800, 8, seed) * array![3.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0];
+        (0..outliers).for_each(|row| rows[[row, 2 + row]] = 10_f64.powf(distance) * (1.0 + 0.1 * row as f64));
+        check(&rows, 8, components);
+    }
+}
+
+#[test]
+fn fifty_components_and_more_are_exact() {
+    let rows = Sample::SwissRoll.generate(1300, 5).points;
+    check(&rows, 10, 50);
+    check(&rows, 10, 200);
+}
+
+#[test]
+fn a_flat_sheet_with_all_links_has_two_axes() {
+    check(&draw(Shape::Cube, 400, 2, 0), 399, 5);
+}
+
+#[test]
+fn a_square_grid_has_a_repeated_eigenvalue() {
+    check(&Array2::from_shape_fn((900, 2), |(i, j)| [i / 30, i % 30][j] as f64), 4, 1);
+}
+
+#[test]
+fn equidistant_points_have_one_eigenvalue() {
+    check(&Array2::eye(300), 5, 3);
+}
+
+#[test]
+fn an_unconverged_result_is_an_error() {
+    let isomap = Isomap::new().convergence(Convergence { tolerance: 1e-6, max_passes: 2 });
+    let error = isomap.fit(draw(Shape::Cube, 1000, 30, 0).view()).err();
+    assert!(matches!(error, Some(Error::NotConverged { passes: 2, .. })), "{error:?}");
+}
