@@ -1,0 +1,73 @@
+//! Finds the delimiter: the one that leaves the most digits inside numbers.
+//!
+//! Evenness alone cannot tell `1,5;2,5` cut at the commas from the same cut at the semicolon.
+
+use std::{cmp::Reverse, collections::BTreeMap};
+
+use super::split;
+use crate::{Delimiter, grid::Grid};
+
+/// In order of preference: text is full of commas, but holds the others only for a reason.
+const MARKS: [char; 5] = ['\t', ';', '|', ',', '，'];
+
+pub fn delimiter(text: &str) -> Delimiter {
+    let sample = sample(text);
+    let fits = MARKS.map(|mark| (mark, Fit::of(sample, Delimiter::Char(mark))));
+    let (mark, best) = fits
+        .into_iter()
+        .min_by_key(|(_, fit)| Reverse((fit.digits, fit.width > 1)))
+        .expect("there are marks to try");
+    // Names hold spaces, so spaces must cut no less evenly, and a deliberate mark yields only if it is ragged.
+    let spaces = Fit::of(sample, Delimiter::Spaces);
+    let deliberate = mark != ',' && best.width > 1 && best.digits > 0;
+    let better = if deliberate {
+        mark == '\t' && spaces.digits == best.digits && spaces.ragged_numbers < best.ragged_numbers
+    } else {
+        spaces.digits > best.digits && (best.width == 1 || best.digits == 0 || spaces.even >= best.even)
+    };
+    match better && spaces.width > 1 {
+        true => Delimiter::Spaces,
+        // A single column: any mark that does not cut it will do.
+        false => Delimiter::Char(mark),
+    }
+}
+
+/// The first lines: enough to get past a long preamble, and several however long they are.
+fn sample(text: &str) -> &str {
+    let line_ends = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes());
+    let enough = line_ends.enumerate().find(|&(lines, at)| lines >= 8 && at >= 1 << 16);
+    enough.map_or(text, |(_, at)| &text[..at])
+}
+
+/// How well a delimiter cuts the text.
+struct Fit {
+    digits: usize,
+    /// The usual length of a row with numbers.
+    width: usize,
+    /// The rows of that length.
+    even: usize,
+    /// The rows with numbers of another length.
+    ragged_numbers: usize,
+}
+
+impl Fit {
+    fn of(sample: &str, delimiter: Delimiter) -> Self {
+        let mut grid = Grid::default();
+        // The sample may end inside quotes, and the rows before that are evidence enough.
+        let _ = split::rows(sample, delimiter, &mut grid);
+        let mut digits = 0;
+        let mut lengths = BTreeMap::<usize, usize>::new();
+        for row in grid.rows() {
+            let own: usize =
+                row.numbers().map(|at| row.cell(at).chars().filter(|c| c.is_numeric()).count()).sum();
+            if own > 0 {
+                digits += own;
+                *lengths.entry(row.len()).or_default() += 1;
+            }
+        }
+        let (width, usual) =
+            lengths.iter().max_by_key(|&(_, rows)| rows).map_or((1, 0), |(&w, &rows)| (w, rows));
+        let even = grid.rows().filter(|row| row.len() == width).count();
+        Self { digits, width, even, ragged_numbers: lengths.values().sum::<usize>() - usual }
+    }
+}

@@ -1,0 +1,50 @@
+//! Tells what a file is, and gets its cells out.
+
+mod dialect;
+mod npy;
+mod parquet;
+mod split;
+mod text;
+mod workbook;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use crate::{Error, Problem, ReadOptions, Reading, Source, Table, interpret, missing};
+
+/// Reads a table. Its numbers are finite, except for the NaN that `options.missing` asks for.
+pub fn read(source: &Source, options: &ReadOptions) -> Result<Table, Error> {
+    let mut reading = Reading { file: source.name(), ..Reading::default() };
+    let bytes = source.bytes().map_err(|problem| reading.error(problem))?;
+    let mut table = if bytes.starts_with(b"\x93NUMPY") {
+        npy::table(&bytes, options, reading)?
+    } else {
+        let grid = match &*bytes {
+            [b'P', b'A', b'R', b'1', 0x15, ..] | [b'P', b'A', b'R', b'1', .., b'P', b'A', b'R', b'1'] => {
+                guarded(|| parquet::grid(bytes.into_owned(), &mut reading)).map_err(|p| reading.error(p))?
+            }
+            [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => {
+                guarded(|| workbook::grid(&bytes, options, &mut reading)).map_err(|p| reading.error(p))?
+            }
+            _ => {
+                let grid = text::grid(&bytes, options, &mut reading)?;
+                drop(bytes);
+                grid
+            }
+        };
+        interpret::table(&grid, options, reading)?
+    };
+    missing::settle(&mut table, options.missing)?;
+    Ok(table)
+}
+
+/// The readers of binary formats index by what the file claims, and panic on some damaged files.
+fn guarded<T>(read: impl FnOnce() -> Result<T, Problem>) -> Result<T, Problem> {
+    catch_unwind(AssertUnwindSafe(read))
+        .unwrap_or_else(|_| Err(Problem::damaged("its parts do not fit together")))
+}
+
+/// A timestamp with a fraction of a second, less that fraction and the time of day if they are zero.
+fn short_date(timestamp: &str) -> &str {
+    let timestamp = timestamp.trim_end_matches('0').trim_end_matches('.');
+    timestamp.strip_suffix(" 00:00:00").unwrap_or(timestamp)
+}

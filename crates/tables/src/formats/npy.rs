@@ -1,0 +1,94 @@
+//! NumPy's `.npy`.
+
+use ndarray::{Array2, ShapeBuilder};
+use npyz::{DType, Deserialize, NpyFile, NpyHeader, Order, TypeChar, half::f16};
+
+use crate::{
+    Container, Error, IdChoice, Problem, ReadOptions, Reading, Table, TextColumn,
+    select::{Choices, Wish},
+    write::text::spell,
+};
+
+pub fn table(bytes: &[u8], options: &ReadOptions, reading: Reading) -> Result<Table, Error> {
+    let mut table = Table::from_array(array(bytes).map_err(|problem| reading.error(problem))?);
+    table.reading.file = reading.file;
+    table.reading.container = Container::Npy;
+    choose_columns(&mut table, options).map_err(|problem| table.reading.error(problem))?;
+    if let Some(at) = table.values.iter().position(|value| value.is_infinite()) {
+        let (row, column) = (at / table.values.ncols(), at % table.values.ncols());
+        let cell = table.values[[row, column]].to_string();
+        let problem = Problem::Infinite { cell, column: table.feature_names[column].clone() };
+        return Err(problem.at(table.reading.place(row, column)));
+    }
+    Ok(table)
+}
+
+fn choose_columns(table: &mut Table, options: &ReadOptions) -> Result<(), Problem> {
+    let choices = Choices { names: &table.feature_names, positions: &table.reading.columns };
+    let id = if let IdChoice::Named(name) = &options.id { Some(choices.one(name)?) } else { None };
+    let mut features = Vec::new();
+    for (column, wish) in choices.wishes(options)?.into_iter().enumerate() {
+        let name = || table.feature_names[column].clone();
+        let cells =
+            || table.values.column(column).map(|&v| spell(v, &mut zmij::Buffer::new()).to_owned()).to_vec();
+        match wish {
+            _ if id == Some(column) => (table.id_name, table.ids) = (Some(name()), Some(cells())),
+            Wish::Open | Wish::Feature | Wish::InRange => features.push(column),
+            Wish::Label => table.text_columns.push(TextColumn { name: name(), cells: cells() }),
+            Wish::Unlisted | Wish::Excluded => {}
+        }
+    }
+    table.keep_features(&features);
+    table.reading.id_column = table.id_name.clone();
+    table.reading.text_columns = table.text_columns.iter().map(|column| column.name.clone()).collect();
+    if features.is_empty() { Err(Problem::NoFeatures) } else { Ok(()) }
+}
+
+fn array(mut bytes: &[u8]) -> Result<Array2<f64>, Problem> {
+    let header = super::guarded(|| NpyHeader::from_reader(&mut bytes).map_err(Problem::damaged))?;
+    let (rows, columns) = match *header.shape() {
+        [rows] => (rows, 1),
+        [rows, columns] => (rows, columns),
+        ref shape => return Err(Problem::ArrayShape(shape.to_vec())),
+    };
+    if rows == 0 || columns == 0 {
+        return Err(Problem::Empty);
+    }
+    let DType::Plain(element) = header.dtype() else {
+        return Err(Problem::ArrayType("records".into()));
+    };
+    let read = match (element.type_char(), element.size_field()) {
+        (TypeChar::Float, 8) => |file| widen(file, |value: f64| value),
+        (TypeChar::Float, 4) => |file| widen::<f32>(file, f64::from),
+        (TypeChar::Float, 2) => |file| widen::<f16>(file, f64::from),
+        (TypeChar::Int, 8) => |file| widen(file, |value: i64| value as f64),
+        (TypeChar::Int, 4) => |file| widen::<i32>(file, f64::from),
+        (TypeChar::Int, 2) => |file| widen::<i16>(file, f64::from),
+        (TypeChar::Int, 1) => |file| widen::<i8>(file, f64::from),
+        (TypeChar::Uint, 8) => |file| widen(file, |value: u64| value as f64),
+        (TypeChar::Uint, 4) => |file| widen::<u32>(file, f64::from),
+        (TypeChar::Uint, 2) => |file| widen::<u16>(file, f64::from),
+        (TypeChar::Uint, 1) => |file| widen::<u8>(file, f64::from),
+        (TypeChar::Bool, 1) => |file| widen::<bool>(file, f64::from),
+        _ => return Err(Problem::ArrayType(format!("values of type {element}"))),
+    };
+    if rows.saturating_mul(columns).saturating_mul(element.size_field()) > bytes.len() as u64 {
+        return Err(Problem::Damaged(format!(
+            "{rows} × {columns} numbers do not fit in {} bytes",
+            bytes.len()
+        )));
+    }
+    let shape = (rows as usize, columns as usize).set_f(header.order() == Order::Fortran);
+    let values = read(NpyFile::with_header(header, bytes))?;
+    let values = Array2::from_shape_vec(shape, values).map_err(Problem::damaged)?;
+    Ok(if values.is_standard_layout() { values } else { values.as_standard_layout().into_owned() })
+}
+
+fn widen<T: Deserialize>(file: NpyFile<&[u8]>, to_f64: impl Fn(T) -> f64) -> Result<Vec<f64>, Problem> {
+    let mut values = Vec::new();
+    values.try_reserve_exact(file.len() as usize).map_err(|cause| Problem::Unreadable(cause.into()))?;
+    for value in file.data().map_err(Problem::damaged)? {
+        values.push(to_f64(value.map_err(Problem::damaged)?));
+    }
+    Ok(values)
+}

@@ -1,0 +1,110 @@
+//! The table that every format is read into and written from.
+
+use std::collections::HashMap;
+
+use ndarray::Array2;
+
+use crate::{Reading, wording::quote};
+
+/// Samples in rows: their names, their numbers and the text that travels with them.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Table {
+    /// The header of the ID column, which may be empty; `None` if no column of the file holds IDs.
+    pub id_name: Option<String>,
+    /// Each row's ID. Where the first column was a label, these are the numbers from 1.
+    pub ids: Option<Vec<String>>,
+    /// The name of each column of `values`.
+    pub feature_names: Vec<String>,
+    /// The numbers, in row-major order when read from a file. NaN stands for an empty cell.
+    pub values: Array2<f64>,
+    /// The columns that are not numbers.
+    pub text_columns: Vec<TextColumn>,
+    /// Whether the columns are named quantities or bare coordinates.
+    pub kind: Kind,
+    /// How the file was read.
+    pub reading: Reading,
+}
+
+/// A column that is carried along as text.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct TextColumn {
+    /// The column's header.
+    pub name: String,
+    /// One cell a row.
+    pub cells: Vec<String>,
+}
+
+/// What the numbers came as.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Kind {
+    /// Bare numbers, as in `.npy`.
+    Array,
+    /// Columns that may each have a unit of their own.
+    #[default]
+    Table,
+}
+
+impl Table {
+    /// A table of bare numbers, whose columns are named `V1`, `V2`, ….
+    pub fn from_array(values: Array2<f64>) -> Self {
+        let (rows, columns) = ((1..=values.nrows()).collect(), (1..=values.ncols()).collect());
+        Self {
+            feature_names: (0..values.ncols()).map(unnamed).collect(),
+            values,
+            kind: Kind::Array,
+            reading: Reading { rows, columns, ..Reading::default() },
+            ..Self::default()
+        }
+    }
+
+    /// Names `values[[row, column]]` as the user sees it in their file.
+    pub fn place(&self, row: usize, column: usize) -> String {
+        let place = self.reading.place(row, column);
+        match self.feature_names.get(column) {
+            Some(name) if self.kind == Kind::Table => format!("{place} ({})", quote(name)),
+            _ => place.to_string(),
+        }
+    }
+
+    /// Keeps only the features at these rising positions.
+    pub(crate) fn keep_features(&mut self, kept: &[usize]) {
+        self.values = keep_columns(std::mem::take(&mut self.values), kept);
+        self.feature_names = kept.iter().map(|&column| self.feature_names[column].clone()).collect();
+        self.reading.columns = kept.iter().map(|&column| self.reading.columns[column]).collect();
+    }
+}
+
+/// The name of a column that has no header, from its position from 0.
+pub(crate) fn unnamed(column: usize) -> String {
+    format!("V{}", column + 1)
+}
+
+/// Closes up a row-major matrix around the columns at these rising positions, without a second copy.
+pub(crate) fn keep_columns(values: Array2<f64>, kept: &[usize]) -> Array2<f64> {
+    let (rows, width) = values.dim();
+    if kept.len() == width {
+        return values;
+    }
+    let (mut cells, _) = values.into_raw_vec_and_offset();
+    for row in 0..rows {
+        for (to, from) in kept.iter().enumerate() {
+            cells[row * kept.len() + to] = cells[row * width + from];
+        }
+    }
+    cells.truncate(rows * kept.len());
+    Array2::from_shape_vec((rows, kept.len()), cells).expect("the cells were cut to this shape")
+}
+
+/// The names, with `_2`, `_3`, … after any that occurred before.
+pub(crate) fn distinct_names(names: impl Iterator<Item = String>) -> Vec<String> {
+    let mut uses = HashMap::<String, usize>::new();
+    let distinct = |mut name: String| loop {
+        let used = uses.entry(name.clone()).or_default();
+        *used += 1;
+        if *used == 1 {
+            break name;
+        }
+        name = format!("{name}_{used}");
+    };
+    names.map(distinct).collect()
+}

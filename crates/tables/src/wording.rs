@@ -1,0 +1,39 @@
+//! Pieces of English that errors and readings share.
+
+use std::fmt::Display;
+
+/// "1 row" or "2 rows".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The first few items, and how many more there are.
+pub fn list(items: impl ExactSizeIterator<Item = impl Display>) -> String {
+    const SHOWN: usize = 12;
+    let more = items.len().saturating_sub(SHOWN);
+    let shown = items.take(SHOWN).map(|item| item.to_string()).collect::<Vec<_>>().join(", ");
+    if more == 0 { shown } else { format!("{shown} and {more} more") }
+}
+
+/// A list of quoted names.
+pub fn names(names: &[String]) -> String {
+    list(names.iter().map(|name| quote(name)))
+}
+
+/// "row 3" or "rows 3, 8".
+pub fn rows(rows: &[usize]) -> String {
+    format!("row{} {}", if rows.len() == 1 { "" } else { "s" }, list(rows.iter()))
+}
+
+/// A cell in quotes, cut to fit a line, and without characters that would steer a terminal.
+pub fn quote(cell: &str) -> String {
+    const SHOWN: usize = 60;
+    let shown: String = cell.chars().take(SHOWN).map(|c| if c.is_control() { ' ' } else { c }).collect();
+    format!("\"{shown}{}\"", if cell.chars().nth(SHOWN).is_some() { "…" } else { "" })
+}
+
+/// A name as it would be typed after a flag.
+pub fn argument(name: &str) -> String {
+    let bare = !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || "_.".contains(c));
+    if bare { name.into() } else { format!("\"{}\"", name.replace(char::is_control, " ")) }
+}
