@@ -104,7 +104,7 @@ pub enum Problem {
 
     #[error(
         "there are no rows of numbers\n  Check that the data were saved, or say how to read them with \
-         --sheet, --header-row or --delimiter"
+         --sheet, --header-row, --delimiter or --encoding"
     )]
     NoNumbers,
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::{
     Decimal, Delimiter, Error, Place, Problem, Spot,
-    wording::{count, names, quote, rows},
+    wording::{count, list, names, quote, rows},
 };
 
 /// How a file was read. It displays as one line, and a second if there are remarks.
@@ -57,10 +57,8 @@ pub enum Remark {
     OtherSheets(Vec<String>),
     /// Titles, units, repeated headers and footers.
     NotesLeftOut(Vec<usize>),
-    TotalLeftOut {
-        row: usize,
-        label: String,
-    },
+    /// Each row of totals, with its label if it has one.
+    TotalsLeftOut(Vec<(usize, String)>),
     LooksLikeTotal {
         row: usize,
     },
@@ -155,11 +153,12 @@ impl fmt::Display for Remark {
                 format!("Other sheets with numbers (see --sheet): {}", names(sheets))
             }
             Self::NotesLeftOut(notes) => format!("Left out as titles or notes: {}", rows(notes)),
-            Self::TotalLeftOut { row, label } if label.is_empty() => {
-                format!("Left out the totals in row {row}")
-            }
-            Self::TotalLeftOut { row, label } => {
-                format!("Left out the totals in row {row} ({})", quote(label))
+            Self::TotalsLeftOut(totals) => {
+                let total = |(row, label): &(usize, String)| match label.as_str() {
+                    "" => format!("row {row}"),
+                    _ => format!("row {row} ({})", quote(label)),
+                };
+                format!("Left out as totals: {}", list(totals.iter().map(total)))
             }
             Self::LooksLikeTotal { row } => {
                 format!("Row {row} is the sum of the others; delete it if it is a total")

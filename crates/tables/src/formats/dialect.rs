@@ -15,7 +15,7 @@ pub fn delimiter(text: &str) -> Delimiter {
     let fits = MARKS.map(|mark| (mark, Fit::of(sample, Delimiter::Char(mark))));
     let (mark, best) = fits
         .into_iter()
-        .min_by_key(|(_, fit)| Reverse((fit.digits, fit.width > 1)))
+        .min_by_key(|(_, fit)| Reverse((fit.digits, fit.width > 1 && !fit.cuts_one_column)))
         .expect("there are marks to try");
     // Names hold spaces, so spaces must cut no less evenly, and a deliberate mark yields only if it is ragged.
     let spaces = Fit::of(sample, Delimiter::Spaces);
@@ -25,11 +25,7 @@ pub fn delimiter(text: &str) -> Delimiter {
     } else {
         spaces.digits > best.digits && (best.width == 1 || best.digits == 0 || spaces.even >= best.even)
     };
-    match better && spaces.width > 1 {
-        true => Delimiter::Spaces,
-        // A single column: any mark that does not cut it will do.
-        false => Delimiter::Char(mark),
-    }
+    if better && spaces.width > 1 { Delimiter::Spaces } else { Delimiter::Char(mark) }
 }
 
 /// The first lines: enough to get past a long preamble, and several however long they are.
@@ -48,6 +44,8 @@ struct Fit {
     even: usize,
     /// The rows with numbers of another length.
     ragged_numbers: usize,
+    /// Whether pairs stand under a single name, as a column with decimal commas does when cut at them.
+    cuts_one_column: bool,
 }
 
 impl Fit {
@@ -68,6 +66,9 @@ impl Fit {
         let (width, usual) =
             lengths.iter().max_by_key(|&(_, rows)| rows).map_or((1, 0), |(&w, &rows)| (w, rows));
         let even = grid.rows().filter(|row| row.len() == width).count();
-        Self { digits, width, even, ragged_numbers: lengths.values().sum::<usize>() - usual }
+        let header = grid.rows().take_while(|row| row.numbers().next().is_none()).last();
+        let cuts_one_column =
+            width == 2 && header.is_some_and(|row| row.len() == 1 && !row.cell(0).starts_with('#'));
+        Self { digits, width, even, cuts_one_column, ragged_numbers: lengths.values().sum::<usize>() - usual }
     }
 }

@@ -43,7 +43,10 @@ pub fn rows(text: &str, delimiter: Delimiter, grid: &mut Grid) -> Result<(), (us
 fn line_ends(text: &str, part: std::ops::Range<usize>) -> usize {
     let bytes = text.as_bytes();
     let marks = memchr::memchr2_iter(b'\n', b'\r', &bytes[part.clone()]);
-    marks.filter(|at| !bytes[part.start + at..].starts_with(b"\r\n")).count()
+    // Python's csv module ends lines with CR CR LF on Windows, unless told not to.
+    marks
+        .filter(|at| !matches!(bytes[part.start + at..], [b'\r', b'\n', ..] | [b'\r', b'\r', b'\n', ..]))
+        .count()
 }
 
 /// The CSV reader forgives a stray quote, and would let it swallow the rows below.

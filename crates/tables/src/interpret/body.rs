@@ -14,13 +14,13 @@ pub fn samples<'a>(
     let delimited = matches!(reading.container, Container::Text { .. });
     let body = Body { rows, shape, delimited };
     let end = body.end();
-    let mut samples = Vec::with_capacity(end);
+    let (mut samples, mut totals) = (Vec::with_capacity(end), Vec::new());
     for (at, &row) in rows.iter().enumerate() {
         let has_number = shape.numeric.iter().any(|&column| row.token(column).is_number());
         let repeats_header =
             header.is_some_and(|header| header.filled().eq(row.filled()) && !shape.is_data(row));
         if let Some(label) = body.total(at, at + 1 >= end).filter(|_| has_number) {
-            reading.remarks.push(Remark::TotalLeftOut { row: row.line, label: label.into() });
+            totals.push((row.line, label.into()));
         } else if at >= end || repeats_header || !has_number && body.is_comment(at) {
             notes.push(row.line);
         } else if body.starts_section(at, has_number) {
@@ -29,6 +29,7 @@ pub fn samples<'a>(
             samples.push(row);
         }
     }
+    reading.remark_on(totals, Remark::TotalsLeftOut);
     Ok(samples)
 }
 

@@ -2,8 +2,8 @@
 
 use std::{cmp::Reverse, collections::HashSet};
 
-use super::{shape::Shape, vocabulary};
-use crate::{Error, Problem, Reading, Spot, grid::Row, number::Token};
+use super::{numeric_header::numeric_header, shape::Shape, vocabulary};
+use crate::{Error, Problem, Reading, Spot, grid::Row};
 
 /// The top of a table, as positions among the file's rows.
 pub struct Top {
@@ -105,7 +105,7 @@ fn heading_block(rows: &[Row], shape: &Shape, above: std::ops::Range<usize>) -> 
 fn merit(row: Row, shape: &Shape) -> impl Ord {
     let names = || shape.numeric.iter().map(move |&column| row.cell(column)).filter(|name| !name.is_empty());
     let is_detail = row.lead().1.ends_with([':', '：']) || row.reach() > shape.length.max(shape.filled) + 1;
-    (!is_units(row, shape), names().count(), !is_detail, names().collect::<HashSet<_>>().len())
+    (names().count(), !is_detail, shape.census(row).words, names().collect::<HashSet<_>>().len())
 }
 
 fn is_units(row: Row, shape: &Shape) -> bool {
@@ -118,7 +118,7 @@ fn is_mostly_names(row: Row, shape: &Shape) -> bool {
     let census = shape.census(row);
     census.words > 1
         || vocabulary::heads_ids(row.lead().1)
-        || numbers(row, shape).into_iter().all(vocabulary::is_year)
+        || shape.numbers(row).into_iter().all(vocabulary::is_year)
 }
 
 /// Skips the rows of units or of second names below a header.
@@ -128,52 +128,8 @@ fn after_subheadings(rows: &[Row], shape: &Shape, header: usize) -> usize {
         let names = shape.numeric.iter().map(|&column| row.cell(column)).collect::<HashSet<_>>();
         let unlabelled = row.lead().0 > shape.first;
         let second_names = census.words > 1 && names.len() == shape.numeric.len();
-        census.numbers == 0 && census.words > 0 && (unlabelled || second_names || is_units(**row, shape))
+        let says_something = census.words > 0 || census.marks + 1 >= shape.numeric.len().max(2);
+        census.numbers == 0 && says_something && (unlabelled || second_names || is_units(**row, shape))
     };
     header + 1 + rows[header + 1..].iter().take(2).take_while(is_subheading).count()
-}
-
-fn numbers(row: Row, shape: &Shape) -> Vec<f64> {
-    shape.numeric.iter().filter_map(|&column| row.token(column).likely()).collect()
-}
-
-/// Whether the first of these rows, though it holds numbers, is a header: years, wavelengths, or the
-/// 0, 1, 2, … of pandas. `None` if it could as well be a sample.
-fn numeric_header(rows: &[Row], shape: &Shape) -> Option<bool> {
-    let (row, below) = (rows[0], &rows[1..rows.len().min(20)]);
-    if below.is_empty() {
-        return Some(false);
-    }
-    let own = numbers(row, shape);
-    // A pattern sets the row apart only if the rows below lack it.
-    let stands_out = |pattern: &dyn Fn(&[f64]) -> bool| {
-        let others = below.iter().filter(|&&other| pattern(&numbers(other, shape)[..])).count();
-        pattern(&own) && 2 * others < below.len()
-    };
-    let years = stands_out(&|values| values.len() > 1 && values.iter().copied().all(vocabulary::is_year));
-    let ordered = |values: &[f64]| values.is_sorted_by(|a, b| a < b) || values.is_sorted_by(|a, b| a > b);
-    let stepped = stands_out(&|values| {
-        values.len() > 2
-            && ordered(values)
-            && values.windows(3).all(|v| (v[0] + v[2] - 2.0 * v[1]).abs() < 1e-9)
-    });
-    let scale = stepped && own.len() > 3 || stands_out(&|values| values.len() > 9 && ordered(values));
-    let counts = own.len() > 1 && (0..).zip(&own).all(|(count, &value)| value == f64::from(count));
-    let fractions_below =
-        below.iter().any(|&other| numbers(other, shape).iter().any(|value| value.fract() != 0.0));
-
-    let corner = row.cell(shape.first);
-    let labelled = row.token(shape.first) == Token::Word;
-    let numbered = shape.numeric.contains(&shape.first);
-    let id_corner = match corner {
-        "" => row.filled().count() + 1 >= shape.filled && (!numbered || own.len() == 1 || ordered(&own)),
-        _ => labelled && vocabulary::heads_ids(corner) && !vocabulary::heads_ids(below[0].cell(shape.first)),
-    };
-    if years || id_corner && ordered(&own) || labelled && scale || counts && (stepped || fractions_below) {
-        Some(true)
-    } else if scale || id_corner || shape.census(row).words > 0 {
-        None
-    } else {
-        Some(false)
-    }
 }

@@ -90,9 +90,10 @@ impl<'a> Layout<'a> {
     }
 }
 
-/// A cell less the apostrophe that kept a spreadsheet from running it.
+/// A cell less what kept a spreadsheet from changing it: `'=1+1` and `="007"`.
 fn unguarded(cell: &str) -> &str {
-    cell.strip_prefix('\'').filter(|rest| is_formula(rest)).unwrap_or(cell)
+    let quoted = || cell.strip_prefix("=\"")?.strip_suffix('"').filter(|inner| !inner.contains('"'));
+    cell.strip_prefix('\'').filter(|rest| is_formula(rest)).or_else(quoted).unwrap_or(cell)
 }
 
 /// The header's cells, completed from the row of groups where they are blank or repeat.

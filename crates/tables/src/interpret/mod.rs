@@ -6,6 +6,7 @@ mod features;
 mod header;
 mod ids;
 mod layout;
+mod numeric_header;
 mod roles;
 mod shape;
 mod survey;
@@ -81,6 +82,6 @@ fn drop_unlabelled_total(layout: &mut Layout, values: &mut Array2<f64>, reading:
     {
         layout.samples.pop();
         values.slice_axis_inplace(Axis(0), Slice::from(..last));
-        reading.remarks.push(Remark::TotalLeftOut { row: row.line, label: String::new() });
+        reading.remarks.push(Remark::TotalsLeftOut(vec![(row.line, String::new())]));
     }
 }

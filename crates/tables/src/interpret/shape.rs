@@ -63,6 +63,11 @@ impl Shape {
         census
     }
 
+    /// The numbers that a row has in the numeric columns.
+    pub fn numbers(&self, row: Row) -> Vec<f64> {
+        self.numeric.iter().filter_map(|&column| row.token(column).likely()).collect()
+    }
+
     /// Whether a row has numbers where data has them, and few words there.
     pub fn is_data(&self, row: Row) -> bool {
         let Census { numbers, words, marks } = self.census(row);

@@ -23,8 +23,6 @@ const ID_WORDS: &[&str] = &[
 ];
 /// These head IDs alone or before "number", but measurements in "sample weight".
 const ID_NOUNS: &[&str] = &[
-    "#",
-    "№",
     "row",
     "sample",
     "subject",
@@ -64,11 +62,11 @@ const ID_ENDINGS: &[&str] = &[
     "學號",
 ];
 const CATEGORY_WORDS: &[&str] = &[
-    "year", "yr", "class", "label", "category", "group", "cluster", "target", "type", "zip", "zipcode",
-    "postcode", "code", "id", "année", "annee", "jahr", "año", "classe", "年",
+    "year", "yr", "date", "class", "label", "category", "group", "cluster", "target", "type", "zip",
+    "zipcode", "postcode", "code", "id", "année", "annee", "jahr", "año", "classe", "年",
 ];
 const CATEGORY_ENDINGS: &[&str] =
-    &["年份", "年度", "类别", "类型", "分类", "分组", "组别", "标签", "班级", "邮编"];
+    &["年份", "日期", "年度", "类别", "类型", "分类", "分组", "组别", "标签", "班级", "邮编"];
 const TOTALS: &[&str] = &[
     "total",
     "totals",
@@ -140,15 +138,17 @@ pub fn heads_ids(header: &str) -> bool {
     let words = words(header);
     let words: Vec<&str> = words.iter().map(String::as_str).collect();
     let by_words = match words[..] {
-        [] => true,
+        [] => matches!(header, "" | "#" | "№"),
+        // What pandas and R call a column that had no header.
         ["unnamed", _] | ["id", ..] => true,
+        ["1"] => header == "...1",
         // NO is nitric oxide, and a price index is a measurement.
         ["no"] => header != "NO",
         [only] => among(only, ID_WORDS) || among(only, ID_NOUNS),
         [noun, "number" | "num" | "index"] => among(noun, ID_NOUNS) || noun == "roll",
         [.., last] => among(last, ID_WORDS) && !matches!(last, "index" | "idx"),
     };
-    by_words && header != "%" || ID_ENDINGS.iter().any(|ending| header.ends_with(ending))
+    by_words || ID_ENDINGS.iter().any(|ending| header.ends_with(ending))
 }
 
 /// Whether a header names an axis, along which 1, 2, 3, … are measurements.
