@@ -50,8 +50,9 @@ impl Davidson<'_> {
         let (wanted, sketch) = (self.wanted, self.sketch);
         let guess = |index: usize| sketch.values.get(index).map_or(0.0, |value| value.max(0.0));
         let narrow = (wanted + 2).next_multiple_of(GROUP);
-        let mut block =
-            if guess(narrow - 2) < 0.4 * guess(wanted - 1) { narrow } else { widest_block(wanted) };
+        let blur = sketch.values.iter().fold(f64::INFINITY, |least, value| value.abs().min(least));
+        let has_gap = guess(narrow - 2) < (0.4 * guess(wanted - 1)).max(guess(wanted - 1) - 20.0 * blur);
+        let mut block = if has_gap { narrow } else { widest_block(wanted) };
 
         let mut basis = self.centre.as_mat().to_owned();
         basis.reserve(basis.nrows(), 4 * block);
@@ -82,8 +83,9 @@ impl Davidson<'_> {
             new.col_iter().for_each(|column| images.push_col(column));
 
             let ritz = self.ritz(basis.as_ref(), images.as_ref(), block)?;
-            let errors = self.errors(&ritz, &mut previous_steps);
-            error = errors.iter().copied().fold(0.0, f64::max);
+            let turns = self.turns(basis.as_ref(), images.as_ref(), &ritz);
+            let sketch_error = if pass == 1 { f64::INFINITY } else { sketch.error(basis.as_ref(), new) };
+            error = self.error(&ritz, turns.as_ref(), sketch_error, &mut previous_steps);
             if pass > 1 && error <= self.convergence.tolerance {
                 return Ok(self.finish(basis.as_ref(), images.as_ref(), &ritz));
             }
@@ -94,13 +96,11 @@ impl Davidson<'_> {
                     kept.col_iter().for_each(|column| matrix.push_col(column));
                 }
             }
-            for (index, correction) in ritz.corrections.col_iter().enumerate() {
-                if pass == 1 || index >= wanted || errors[index] > 0.01 * self.convergence.tolerance {
-                    append_orthonormal(&mut basis, correction);
-                }
+            for correction in ritz.corrections.col_iter() {
+                append_orthonormal(&mut basis, correction);
             }
             // Slow progress means that the sketch promised a gap that is not there.
-            if pass == 4 {
+            if pass == 6 {
                 block = widest_block(wanted);
             }
         }
@@ -125,33 +125,44 @@ impl Davidson<'_> {
         values[self.wanted - 1].max(POSITIVE * values[0]).max(f64::MIN_POSITIVE)
     }
 
-    /// For each leading pair, a cautious estimate of the largest error in a coordinate once it is corrected.
-    fn errors(&self, ritz: &Ritz, previous_steps: &mut [f64]) -> Vec<f64> {
+    /// What each wanted pair's correction would in its turn mix into it from the other pairs in the basis.
+    fn turns(&self, basis: MatRef<f64>, images: MatRef<f64>, ritz: &Ritz) -> Mat<f64> {
+        let coupling = (images.get(.., 1..).transpose() * ritz.corrections.get(.., ..self.wanted))
+            .transpose()
+            * &ritz.mixes;
+        let shares = Mat::from_fn(ritz.values.len(), self.wanted, |other, index| {
+            let (value, gap) = (ritz.values[index], ritz.values[index] - ritz.values[other]);
+            // Eigenvectors whose values are as good as equal may be mixed freely.
+            if gap.abs() <= 1e-9 * value.abs() + 1e-15 * ritz.values[0] {
+                0.0
+            } else {
+                coupling[(index, other)] / gap
+            }
+        });
+        basis.get(.., 1..) * (&ritz.mixes * shares)
+    }
+
+    /// A cautious estimate of the largest error in a coordinate once the pairs are corrected.
+    fn error(&self, ritz: &Ritz, turns: MatRef<f64>, sketch_error: f64, previous_steps: &mut [f64]) -> f64 {
         let Ritz { values, residuals, corrections, .. } = ritz;
         let least = self.least_wanted(values);
-        let coupling = corrections.transpose() * residuals;
         let error = |index: usize| {
             let (value, residual) = (values[index], residuals.col(index).norm_l2());
             let step = corrections.col(index).norm_max() / self.entry_size;
             let previous = previous_steps.get_mut(index).map(|previous| std::mem::replace(previous, step));
-            if residual <= 4.0 * f64::EPSILON * values[0] {
+            if residual <= f64::EPSILON * values[0] {
                 return 0.0;
             }
             let Some(previous) = previous.filter(|_| value >= least) else {
                 // Not an axis, so it need only be sure to stay below those that are.
                 return if value + residual < least { 0.0 } else { 1e-2 * step };
             };
-            // Steps shrink about geometrically, and the error is the sum of those still to come.
-            let ratio = step / previous;
-            let to_come = if ratio < 0.5 { step * ratio / (1.0 - ratio) } else { step };
-            // Corrections also turn close eigenvectors into each other, unless they are as good as equal.
-            let turn = |other: usize| {
-                coupling[(index, other)].abs() / (value - values[other]).abs().max(1e-7 * value)
-            };
-            let turned: f64 = (0..coupling.ncols()).filter(|&other| other != index).map(turn).sum();
-            8.0 * (to_come + turned)
+            // Steps shrink about geometrically, and the error is the sum of those still to come. A fast
+            // start can hide a slow rest, so the rate is never taken as better than the sketch warrants.
+            let rate = (step / previous).max(sketch_error / value).min(0.9);
+            3.0 * (step * rate / (1.0 - rate) + turns.col(index).norm_max() / self.entry_size)
         };
-        (0..residuals.ncols()).map(error).collect()
+        (0..residuals.ncols()).map(error).fold(0.0, f64::max)
     }
 
     fn finish(&self, basis: MatRef<f64>, images: MatRef<f64>, ritz: &Ritz) -> Spectrum {

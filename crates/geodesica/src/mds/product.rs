@@ -39,10 +39,11 @@ pub(super) fn squared_times(
             dispatch!(context.simd.level, simd => {
                 for group in 0..groups {
                     let own = group * padded + first..group * padded + first + STRIP;
-                    add_to_lanes(simd, strip, &input[own.clone()], &mut lane_output[group]);
+                    // This one first, because it reads a stored strip in the order that memory likes.
                     if first < sources {
-                        add_to_rows(simd, strip, &lane_input[group], &mut output[own]);
+                        add_to_rows(simd, strip, &lane_input[group], &mut output[own.clone()]);
                     }
+                    add_to_lanes(simd, strip, &input[own], &mut lane_output[group]);
                 }
             });
         });

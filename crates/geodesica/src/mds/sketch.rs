@@ -68,6 +68,15 @@ impl Sketch {
         Ok(Sketch { values, vectors: placed * (powers(-0.5) * vectors) })
     }
 
+    /// The size of what the sketch misses outside `basis`, judged by the true `images` of its last columns.
+    pub fn error(&self, basis: MatRef<f64>, mut images: Mat<f64>) -> f64 {
+        let mut along = self.vectors.transpose() * basis.get(.., basis.ncols() - images.ncols()..);
+        along.row_iter_mut().zip(&self.values).for_each(|(mut row, &value)| row *= faer::Scale(value));
+        add_product(images.as_mut(), self.vectors.as_ref(), along.as_ref(), -1.0);
+        project_off(basis, images.as_mut());
+        images.norm_l2()
+    }
+
     /// Solves `(shift − P B P) t = r` for each residual with the sketch for `B`, by Woodbury's identity.
     /// `P` projects off `basis`, to which the residuals are orthogonal.
     pub fn corrections(&self, basis: MatRef<f64>, residuals: MatRef<f64>, shifts: &[f64]) -> Mat<f64> {

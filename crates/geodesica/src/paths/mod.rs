@@ -45,11 +45,13 @@ impl Geodesics {
     pub fn new(graph: &Graph, paths: Paths, context: &Context) -> Result<Geodesics> {
         let mut geodesics = Geodesics::unstored(graph, paths, context)?;
         let (panels, bytes) = (geodesics.panels(), Triangle::bytes(geodesics.panels()));
-        if let Route::Plain(lists) = &geodesics.route
-            && context.fits(bytes + plain::Relaxer::bytes(lists.len()))
-        {
-            let threads = geodesics.route.threads(panels, bytes, context);
-            geodesics.triangle = Some(plain::triangle(lists, threads, context)?);
+        let threads = geodesics.route.threads(panels, bytes, context);
+        match &mut geodesics.route {
+            Route::Factor(factor) => factor.survey(context)?,
+            Route::Plain(lists) if context.fits(bytes + plain::Relaxer::bytes(lists.len())) => {
+                geodesics.triangle = Some(plain::triangle(lists, threads, context)?);
+            }
+            Route::Plain(_) => {}
         }
         Ok(geodesics)
     }

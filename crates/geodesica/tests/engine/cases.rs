@@ -75,7 +75,7 @@ fn a_constant_column_standardises_to_zeros() {
 
 #[test]
 fn pieces_are_bridged_by_a_spanning_tree() {
-    let model = fit(&three_runs(), 2, 2);
+    let model = fit(&three_runs(), 2, 1);
     assert_eq!(model.notes(), [Note::Bridged(Split { sizes: vec![10; 3], remedy: Remedy::Neighbors(3) })]);
     assert_close(span(&model), 33.0, 1e-12);
 }

@@ -6,6 +6,7 @@
 mod eliminate;
 mod fronts;
 mod prune;
+mod regions;
 mod sweep;
 
 pub(super) use fronts::{Elimination, Fronts};
@@ -18,12 +19,26 @@ use crate::lists::{Link, Lists};
 
 /// The upward links that shortest paths need.
 pub(super) struct Factor {
-    starts: Vec<usize>,
-    steps: Vec<Step>,
+    steps: Steps,
+    regions: Vec<regions::Region>,
     /// Where a sweep keeps each vertex's row. Rows that are never needed together share a slot, so the
     /// sweep stays in cache.
     slots: Vec<u32>,
     slot_count: usize,
+}
+
+/// Links to smaller numbers, vertex after vertex.
+#[derive(Default)]
+struct Steps {
+    starts: Vec<usize>,
+    all: Vec<Step>,
+}
+
+impl Steps {
+    #[inline(always)]
+    fn of(&self, vertex: usize) -> &[Step] {
+        &self.all[self.starts[vertex]..self.starts[vertex + 1]]
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -59,16 +74,17 @@ impl Factor {
             );
         }
         let step = |Link { to, length }| Step { to, slot: slots[to as usize], length };
-        let steps = upward.links.into_iter().map(step).collect();
-        Factor { starts: upward.starts, steps, slots, slot_count: slot_count as usize }
+        let steps = Steps { starts: upward.starts, all: upward.links.into_iter().map(step).collect() };
+        Factor { steps, regions: Vec::new(), slots, slot_count: slot_count as usize }
     }
 
-    #[inline(always)]
-    fn steps_from(&self, vertex: usize) -> &[Step] {
-        &self.steps[self.starts[vertex]..self.starts[vertex + 1]]
+    /// Spends part of a pass over the lower triangle on making all passes shorter.
+    pub fn survey(&mut self, context: &Context) -> Result<()> {
+        self.regions = regions::survey(self, context)?;
+        Ok(())
     }
 
     pub fn link_count(&self) -> usize {
-        self.steps.len()
+        self.steps.all.len()
     }
 }

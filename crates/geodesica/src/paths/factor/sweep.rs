@@ -1,14 +1,24 @@
 //! One panel's distances from the factor.
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::{Simd, SimdBase, SimdMask, dispatch};
 
-use super::Factor;
+use super::regions::Region;
+use super::{Factor, Steps};
 use crate::context::{Buffer, Context};
 use crate::error::Result;
 use crate::paths::panel::{LANES, Part, Row, STRIP, Seed, Sink, Strip};
 
-/// One thread's memory for sweeps.
+/// One thread's means of sweeping.
 pub(in crate::paths) struct Sweeper<'a> {
+    rows: Rows<'a>,
+    /// The first source of the region whose steps are selected.
+    selected: Option<usize>,
+    climbs: Steps,
+    descents: Steps,
+}
+
+/// The rows that a sweep still needs.
+struct Rows<'a> {
     factor: &'a Factor,
     slots: Buffer<Row>,
     /// A bit for each vertex that the climb has reached but not yet left.
@@ -21,30 +31,80 @@ pub(in crate::paths) struct Sweeper<'a> {
 
 impl<'a> Sweeper<'a> {
     pub fn new(factor: &'a Factor) -> Result<Self> {
-        Ok(Sweeper {
+        let rows = Rows {
             factor,
             slots: Buffer::zeroed(factor.slot_count)?,
             reached: vec![0; factor.slots.len() / 64],
             climbed: Vec::new(),
             climbed_rows: Vec::new(),
             strip: Box::new([Row::UNREACHED; STRIP]),
-        })
+        };
+        Ok(Sweeper { rows, selected: None, climbs: Steps::default(), descents: Steps::default() })
     }
 
     /// Gives `sink` the rows before `end`. Upward links only lead to smaller numbers, so no more are needed.
     pub fn sweep(&mut self, mut seeds: Vec<Seed>, end: usize, sink: &mut Sink, context: &Context) {
         seeds.sort_unstable_by_key(|seed| seed.vertex);
+        let (factor, rows) = (self.rows.factor, &mut self.rows);
+        let reach = seeds[0].vertex as usize..end.max(seeds[seeds.len() - 1].vertex as usize + 1);
+        let covers =
+            |region: &&Region| region.sources.start <= reach.start && reach.end <= region.sources.end;
+        let (mut climbs, mut descents) = (&factor.steps, &factor.steps);
+        if let Some(region) = factor.regions.iter().find(covers) {
+            if self.selected.replace(region.sources.start) != Some(region.sources.start) {
+                self.climbs.select(&factor.steps, &region.climbs, &region.sources);
+                self.descents.select(&factor.steps, &region.descents, &region.sources);
+            }
+            (climbs, descents) = (&self.climbs, &self.descents);
+        }
         dispatch!(context.simd.level, simd => {
-            self.climb(simd, &mut seeds);
+            rows.climb(simd, &mut seeds, climbs);
             for first in (0..end).step_by(STRIP) {
-                self.descend(simd, first);
-                sink(first, &self.strip);
+                for vertex in first..first + STRIP {
+                    rows.descend(simd, vertex, descents);
+                }
+                sink(first, &rows.strip);
             }
         });
     }
 
+    /// Marks the steps before `region` that are on a shortest path from any of `seeds`.
+    pub(super) fn mark(&mut self, mut seeds: Vec<Seed>, region: &mut Region, context: &Context) {
+        let (factor, rows) = (self.rows.factor, &mut self.rows);
+        dispatch!(context.simd.level, simd => {
+            rows.climb(simd, &mut seeds, &factor.steps);
+            for vertex in 0..region.sources.start {
+                let climbed = rows.descend(simd, vertex, &factor.steps);
+                let (row, slots) = (&rows.strip[vertex % STRIP], &*rows.slots);
+                for (index, step) in (factor.steps.starts[vertex]..).zip(factor.steps.of(vertex)) {
+                    let above = &slots[step.slot as usize];
+                    region.descents.set(index, is_tight(simd, above, step.length, row));
+                    if climbed {
+                        region.climbs.set(index, is_tight(simd, row, step.length, above));
+                    }
+                }
+            }
+        });
+    }
+}
+
+/// Whether in any lane `from + length` is as short as `to`, allowing for all rounding along a path.
+#[inline(always)]
+fn is_tight<S: Simd>(simd: S, from: &Row, length: f64, to: &Row) -> bool {
+    use fearless_simd::SimdFloat;
+    const SHRINK: f64 = 1.0 - 1e-11;
+    let mut excess = [S::f64s::splat(simd, f64::INFINITY); 2];
+    for (index, lane) in (0..LANES).step_by(S::f64s::LEN).enumerate() {
+        excess[index % 2] =
+            excess[index % 2].min(from.vector(simd, lane).mul_sub(SHRINK, to.vector(simd, lane)));
+    }
+    excess[0].min(excess[1]).simd_le(-length * SHRINK).any_true()
+}
+
+impl Rows<'_> {
+    /// `seeds` must ascend.
     #[inline(always)]
-    fn climb<S: Simd>(&mut self, simd: S, seeds: &mut Vec<Seed>) {
+    fn climb<S: Simd>(&mut self, simd: S, seeds: &mut Vec<Seed>, steps: &Steps) {
         self.climbed.clear();
         self.climbed_rows.clear();
         let slots = &mut *self.slots;
@@ -67,7 +127,7 @@ impl<'a> Sweeper<'a> {
             while let Some(seed) = seeds.pop_if(|seed| seed.vertex as usize == vertex) {
                 row.0[seed.lane] = row.0[seed.lane].min(seed.length);
             }
-            for step in self.factor.steps_from(vertex) {
+            for step in steps.of(vertex) {
                 let (bits, bit) = (&mut self.reached[step.to as usize / 64], 1 << (step.to % 64));
                 let target = &mut slots[step.slot as usize];
                 for lane in (0..LANES).step_by(Part::<S>::LEN) {
@@ -81,20 +141,20 @@ impl<'a> Sweeper<'a> {
         }
     }
 
+    /// Puts a vertex's row in its slot and in the strip, and returns whether the climb passed it.
     #[inline(always)]
-    fn descend<S: Simd>(&mut self, simd: S, first: usize) {
+    fn descend<S: Simd>(&mut self, simd: S, vertex: usize, steps: &Steps) -> bool {
         let slots = &mut *self.slots;
-        for (vertex, row) in (first..).zip(&mut *self.strip) {
-            let climbed = self.climbed.pop_if(|next| *next == vertex).is_some();
-            let start = if climbed { &self.climbed_rows[self.climbed.len()] } else { &Row::UNREACHED };
-            for lane in (0..LANES).step_by(Part::<S>::LEN) {
-                let mut part = Part::load(simd, start, lane);
-                for step in self.factor.steps_from(vertex) {
-                    part.relax(simd, &slots[step.slot as usize], lane, step.length);
-                }
-                part.store(&mut slots[self.factor.slots[vertex] as usize], lane);
-                part.store(row, lane);
+        let climbed = self.climbed.pop_if(|next| *next == vertex).is_some();
+        let start = if climbed { &self.climbed_rows[self.climbed.len()] } else { &Row::UNREACHED };
+        for lane in (0..LANES).step_by(Part::<S>::LEN) {
+            let mut part = Part::load(simd, start, lane);
+            for step in steps.of(vertex) {
+                part.relax(simd, &slots[step.slot as usize], lane, step.length);
             }
+            part.store(&mut slots[self.factor.slots[vertex] as usize], lane);
+            part.store(&mut self.strip[vertex % STRIP], lane);
         }
+        climbed
     }
 }
