@@ -30,6 +30,7 @@ mod select;
 mod source;
 mod staged;
 mod table;
+mod threads;
 mod wording;
 mod write;
 

@@ -6,6 +6,9 @@ use crate::{Error, Missing, Problem, Remark, Spot, Table};
 
 /// Applies the choice to a table whose missing cells are NaN.
 pub fn settle(table: &mut Table, choice: Missing) -> Result<(), Error> {
+    if !table.values.fold(false, |any, value| any | value.is_nan()) {
+        return Ok(());
+    }
     let mut by_column = vec![0; table.values.ncols()];
     let mut incomplete = Vec::new();
     for (index, row) in table.values.rows().into_iter().enumerate() {
@@ -16,7 +19,6 @@ pub fn settle(table: &mut Table, choice: Missing) -> Result<(), Error> {
     }
     table.reading.missing_cells = by_column.iter().sum();
     let remark = match choice {
-        _ if incomplete.is_empty() => return Ok(()),
         Missing::Keep => return Ok(()),
         Missing::Error => return Err(refusal(table, &by_column, &incomplete)),
         Missing::DropRows => drop_rows(table, &incomplete)?,

@@ -1,6 +1,6 @@
 //! What a user can say about a file. Whatever is left unsaid is worked out from the file.
 
-use std::{convert::Infallible, fmt, str::FromStr};
+use std::{convert::Infallible, fmt, num::NonZeroUsize, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
@@ -31,6 +31,9 @@ pub struct ReadOptions {
     pub labels: Vec<String>,
     /// What to do about missing cells.
     pub missing: Missing,
+    /// The most threads to read with; one for each core if unsaid. The table does not depend on it.
+    #[serde(skip)]
+    pub threads: Option<NonZeroUsize>,
 }
 
 /// Which column names the samples.

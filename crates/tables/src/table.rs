@@ -86,9 +86,13 @@ pub(crate) fn keep_columns(values: Array2<f64>, kept: &[usize]) -> Array2<f64> {
         return values;
     }
     let (mut cells, _) = values.into_raw_vec_and_offset();
+    let runs: Vec<&[usize]> = kept.chunk_by(|a, b| a + 1 == *b).collect();
+    let mut to = 0;
     for row in 0..rows {
-        for (to, from) in kept.iter().enumerate() {
-            cells[row * kept.len() + to] = cells[row * width + from];
+        for run in &runs {
+            let from = row * width + run[0];
+            cells.copy_within(from..from + run.len(), to);
+            to += run.len();
         }
     }
     cells.truncate(rows * kept.len());

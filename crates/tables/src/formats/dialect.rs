@@ -2,10 +2,13 @@
 //!
 //! Evenness alone cannot tell `1,5;2,5` cut at the commas from the same cut at the semicolon.
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::{borrow::Cow, cmp::Reverse, collections::BTreeMap};
 
 use super::split;
-use crate::{Delimiter, grid::Grid};
+use crate::{Delimiter, threads::Threads};
+
+/// ASCII's unit separator, which stands in for delimiters that are not one byte.
+const STAND_IN: char = '\u{1f}';
 
 /// In order of preference: text is full of commas, but holds the others only for a reason.
 const MARKS: [char; 5] = ['\t', ';', '|', ',', '，'];
@@ -31,7 +34,7 @@ pub fn delimiter(text: &str) -> Delimiter {
 /// The first lines: enough to get past a long preamble, and several however long they are.
 fn sample(text: &str) -> &str {
     let line_ends = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes());
-    let enough = line_ends.enumerate().find(|&(lines, at)| lines >= 8 && at >= 1 << 16);
+    let enough = line_ends.enumerate().find(|&(lines, at)| lines >= 8 && at >= 1 << 15);
     enough.map_or(text, |(_, at)| &text[..at])
 }
 
@@ -50,9 +53,9 @@ struct Fit {
 
 impl Fit {
     fn of(sample: &str, delimiter: Delimiter) -> Self {
-        let mut grid = Grid::default();
+        let (sample, mark) = regular(sample, delimiter);
         // The sample may end inside quotes, and the rows before that are evidence enough.
-        let _ = split::rows(sample, delimiter, &mut grid);
+        let (grid, _) = split::rows(&sample, mark, Threads::ONE);
         let mut digits = 0;
         let mut lengths = BTreeMap::<usize, usize>::new();
         for row in grid.rows() {
@@ -71,4 +74,39 @@ impl Fit {
             width == 2 && header.is_some_and(|row| row.len() == 1 && !row.cell(0).starts_with('#'));
         Self { digits, width, even, cuts_one_column, ragged_numbers: lengths.values().sum::<usize>() - usual }
     }
+}
+
+/// The text as it is split: one byte between cells, and no space before an opening quote.
+pub fn regular(text: &str, delimiter: Delimiter) -> (Cow<'_, str>, u8) {
+    if let Delimiter::Char(mark) = delimiter
+        && mark.is_ascii()
+        && memchr::memmem::find(text.as_bytes(), format!("{mark} \"").as_bytes()).is_none()
+    {
+        return (text.into(), mark as u8);
+    }
+    #[derive(Clone, Copy, PartialEq)]
+    enum At {
+        LineStart,
+        CellStart,
+        Bare,
+        Quoted,
+        Closed,
+    }
+    let mut regular = String::with_capacity(text.len());
+    let mut at = At::LineStart;
+    for c in text.chars() {
+        let spaces = delimiter == Delimiter::Spaces && matches!(c, ' ' | '\t' | '\u{3000}');
+        let (next, written) = match (at, c) {
+            (At::Quoted, '"') => (At::Closed, c),
+            (At::Quoted, _) | (At::LineStart | At::CellStart | At::Closed, '"') => (At::Quoted, c),
+            (_, '\n' | '\r') => (At::LineStart, c),
+            _ if delimiter == Delimiter::Char(c) => (At::CellStart, STAND_IN),
+            (At::LineStart | At::CellStart, _) if spaces || c == ' ' => continue,
+            _ if spaces => (At::CellStart, STAND_IN),
+            _ => (At::Bare, c),
+        };
+        regular.push(written);
+        at = next;
+    }
+    (regular.into(), STAND_IN as u8)
 }

@@ -15,24 +15,18 @@ use crate::{Error, Problem, ReadOptions, Reading, Source, Table, interpret, miss
 pub fn read(source: &Source, options: &ReadOptions) -> Result<Table, Error> {
     let mut reading = Reading { file: source.name(), ..Reading::default() };
     let bytes = source.bytes().map_err(|problem| reading.error(problem))?;
-    let mut table = if bytes.starts_with(b"\x93NUMPY") {
-        npy::table(&bytes, options, reading)?
-    } else {
-        let grid = match &*bytes {
-            [b'P', b'A', b'R', b'1', 0x15, ..] | [b'P', b'A', b'R', b'1', .., b'P', b'A', b'R', b'1'] => {
-                guarded(|| parquet::grid(bytes.into_owned(), &mut reading)).map_err(|p| reading.error(p))?
-            }
-            [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => {
-                guarded(|| workbook::grid(&bytes, options, &mut reading)).map_err(|p| reading.error(p))?
-            }
-            _ => {
-                let grid = text::grid(&bytes, options, &mut reading)?;
-                drop(bytes);
-                grid
-            }
-        };
-        interpret::table(&grid, options, reading)?
-    };
+    let mut table = match bytes[..] {
+        [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => npy::table(&bytes, options, reading),
+        [b'P', b'A', b'R', b'1', 0x15, ..] | [b'P', b'A', b'R', b'1', .., b'P', b'A', b'R', b'1'] => {
+            let grid = guarded(|| parquet::grid(&bytes, &mut reading));
+            interpret::table(&grid.map_err(|problem| reading.error(problem))?, options, reading)
+        }
+        [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => {
+            let grid = guarded(|| workbook::grid(&bytes, options, &mut reading));
+            interpret::table(&grid.map_err(|problem| reading.error(problem))?, options, reading)
+        }
+        _ => text::table(&bytes, options, reading),
+    }?;
     missing::settle(&mut table, options.missing)?;
     Ok(table)
 }

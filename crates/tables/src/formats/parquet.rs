@@ -10,12 +10,16 @@ use parquet::{
     schema::types::Type,
 };
 
-use crate::{Container, Problem, Reading, grid::Grid, limits::Limit};
+use crate::{
+    Container, Problem, Reading,
+    grid::{Block, Grid},
+    limits::Limit,
+};
 
 /// The column names, as row 0, and then the rows.
-pub fn grid(bytes: Vec<u8>, reading: &mut Reading) -> Result<Grid, Problem> {
+pub fn grid(bytes: &[u8], reading: &mut Reading) -> Result<Grid<'static>, Problem> {
     reading.container = Container::Parquet;
-    let file = SerializedFileReader::new(bytes::Bytes::from(bytes)).map_err(Problem::damaged)?;
+    let file = SerializedFileReader::new(bytes::Bytes::copy_from_slice(bytes)).map_err(Problem::damaged)?;
     let chunks = || file.metadata().row_groups().iter().flat_map(|group| group.columns());
     Limit::Cells.check(chunks().map(|chunk| chunk.num_values() as u64).fold(0, u64::saturating_add))?;
     Limit::Bytes
@@ -26,7 +30,7 @@ pub fn grid(bytes: Vec<u8>, reading: &mut Reading) -> Result<Grid, Problem> {
     let mut order: Vec<usize> = (0..fields.len()).collect();
     order.sort_by_key(|&column| Some(fields[column].name()) != index.as_deref());
 
-    let mut grid = Grid::default();
+    let mut grid = Block::default();
     // A column of lists, such as embeddings, is spread over as many columns as its first list has items.
     let mut widths = Vec::new();
     for (line, row) in (1..).zip(file.get_row_iter(None).map_err(Problem::damaged)?) {
@@ -50,7 +54,7 @@ pub fn grid(bytes: Vec<u8>, reading: &mut Reading) -> Result<Grid, Problem> {
         }
         grid.keep_row(line)?;
     }
-    Ok(grid)
+    Ok(grid.into())
 }
 
 /// pandas stores a frame's index as the last column, though its owner sees it first.
@@ -69,14 +73,14 @@ fn items(cell: &Field) -> &[Field] {
     }
 }
 
-fn push_names(grid: &mut Grid, name: &str, width: usize) {
+fn push_names(grid: &mut Block, name: &str, width: usize) {
     match width {
         1 => grid.push_text(if name == "__index_level_0__" { "" } else { name }),
         _ => (1..=width).for_each(|item| grid.push_text(&format!("{name}_{item}"))),
     }
 }
 
-fn push(grid: &mut Grid, cell: &Field, column: &Type) {
+fn push(grid: &mut Block, cell: &Field, column: &Type) {
     let nanoseconds = || matches!(column.get_basic_info().logical_type_ref(), Some(LogicalType::Timestamp(time)) if time.unit == TimeUnit::NANOS);
     match cell {
         Field::Null => grid.push_text(""),

@@ -1,12 +1,12 @@
 //! Delimited text.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, collections::HashSet};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 
 use super::{dialect, split};
-use crate::{Container, Error, Problem, ReadOptions, Reading, Spot, grid::Grid};
+use crate::{Container, Error, Problem, ReadOptions, Reading, Spot, Table, interpret, threads::Threads};
 
 /// How files that get mistaken for tables begin, in lower case.
 const FOREIGN: [(&[u8], &str); 12] = [
@@ -24,20 +24,21 @@ const FOREIGN: [(&[u8], &str); 12] = [
     (b"[{", "JSON"),
 ];
 
-pub fn grid(bytes: &[u8], options: &ReadOptions, reading: &mut Reading) -> Result<Grid, Error> {
+pub fn table(bytes: &[u8], options: &ReadOptions, mut reading: Reading) -> Result<Table, Error> {
     let opening = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii_start();
     let opens_with =
         |start: &[u8]| opening.get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start));
     if let Some((_, what)) = FOREIGN.iter().find(|(start, _)| opens_with(start)) {
         return Err(reading.error(Problem::Foreign(what)));
     }
-    let (text, encoding) = decode(bytes, options.encoding.as_deref(), reading)?;
+    let (text, encoding) = decode(bytes, options.encoding.as_deref(), &reading)?;
     let delimiter = options.delimiter.unwrap_or_else(|| dialect::delimiter(&text));
     reading.container = Container::Text { encoding: encoding.name(), delimiter };
-    let mut grid = Grid::default();
-    split::rows(&text, delimiter, &mut grid)
-        .map_err(|(line, problem)| problem.at(reading.at(Spot::Row(line))))?;
-    Ok(grid)
+    let (text, mark) = dialect::regular(&text, delimiter);
+    match split::rows(&text, mark, Threads::new(options.threads)) {
+        (grid, None) => interpret::table(&grid, options, reading),
+        (_, Some((line, problem))) => Err(problem.at(reading.at(Spot::Row(line)))),
+    }
 }
 
 fn decode<'a>(
@@ -49,11 +50,10 @@ fn decode<'a>(
         Some(label) => Encoding::for_label_no_replacement(label.as_bytes())
             .ok_or_else(|| reading.error(Problem::UnknownEncoding(label.into())))?,
         None => {
-            // The detector is slow, and learns nothing from the ASCII that a file starts with.
-            let sample = &bytes[..bytes.len().min(Encoding::ascii_valid_up_to(bytes) + (1 << 18))];
             let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-            detector.feed(sample, sample.len() == bytes.len());
-            detector.guess(None, Utf8Detection::Allow)
+            detector.feed(&sample(bytes), true);
+            // A Western domain as the hint makes Windows-1252 win over its Central European twins.
+            detector.guess(Some(b"fr"), Utf8Detection::Allow)
         }
     };
     let (text, encoding, malformed) = encoding.decode(bytes);
@@ -67,4 +67,16 @@ fn decode<'a>(
         return Err(Problem::WrongEncoding(encoding.name()).at(reading.at(Spot::Row(line))));
     }
     Ok((text, encoding))
+}
+
+/// Some words for the detector, which is slow. Each comes once, so that IDs with one prefix do not
+/// outvote the rest.
+fn sample(bytes: &[u8]) -> Vec<u8> {
+    let first = Encoding::ascii_valid_up_to(bytes);
+    let words =
+        bytes[first.saturating_sub(64)..].split_inclusive(|byte| *byte < b'@' && !byte.is_ascii_digit());
+    let mut seen = HashSet::new();
+    let is_new =
+        |word: &&[u8]| seen.insert(word.iter().copied().filter(|&byte| byte >= b'@').collect::<Vec<_>>());
+    words.take(1 << 15).filter(|word| !word.is_ascii()).filter(is_new).flatten().copied().collect()
 }

@@ -7,11 +7,15 @@ use calamine::{
     XlsxError,
 };
 
-use crate::{Container, Problem, ReadOptions, Reading, Remark, grid::Grid, limits::Limit};
+use crate::{
+    Container, Problem, ReadOptions, Reading, Remark,
+    grid::{Block, Grid},
+    limits::Limit,
+};
 
 type Book<'a> = Sheets<Cursor<&'a [u8]>>;
 
-pub fn grid(bytes: &[u8], options: &ReadOptions, reading: &mut Reading) -> Result<Grid, Problem> {
+pub fn grid(bytes: &[u8], options: &ReadOptions, reading: &mut Reading) -> Result<Grid<'static>, Problem> {
     let mut book = open(bytes)?;
     let mut sheets = book.sheets_metadata().to_vec();
     sheets.retain(|sheet| sheet.typ == SheetType::WorkSheet);
@@ -91,7 +95,7 @@ fn check_unpacked_size(archive: &mut zip::ZipArchive<Cursor<&[u8]>>, packed: u64
     Ok(())
 }
 
-fn cells(book: &mut Book, sheet: &str) -> Result<Grid, Problem> {
+fn cells(book: &mut Book, sheet: &str) -> Result<Grid<'static>, Problem> {
     let mut filler = Filler::default();
     if let Sheets::Xlsx(book) = book {
         // Cell by cell, because one stray cell in a far corner would make a dense range huge.
@@ -110,13 +114,13 @@ fn cells(book: &mut Book, sheet: &str) -> Result<Grid, Problem> {
         }
     }
     filler.grid.end_row(filler.row + 1)?;
-    Ok(filler.grid)
+    Ok(filler.grid.into())
 }
 
 /// Builds a grid from the cells that a sheet stores, in reading order.
 #[derive(Default)]
 struct Filler {
-    grid: Grid,
+    grid: Block<'static>,
     row: usize,
 }
 
@@ -149,7 +153,7 @@ impl Filler {
             other => grid.push_text(&other.to_string()),
         }
         // A string is stored once however many cells show it.
-        Limit::UnpackedBytes.check(grid.text_bytes() as u64)
+        Limit::UnpackedBytes.check(grid.own_bytes() as u64)
     }
 }
 

@@ -1,44 +1,57 @@
 //! Tells the samples from the totals, notes and footers among and below them.
 
 use super::{shape::Shape, vocabulary};
-use crate::{Container, Delimiter, Error, Problem, Reading, Remark, Spot, grid::Row, number::Token};
+use crate::{
+    Container, Delimiter, Error, Problem, Reading, Remark, Spot, grid::Row, number::Token, threads::Threads,
+};
 
 /// The samples among the rows below the header. The lines of notes are added to `notes`.
 pub fn samples<'a>(
-    rows: &[Row<'a>],
+    mut rows: Vec<Row<'a>>,
     header: Option<Row>,
     shape: &Shape,
     notes: &mut Vec<usize>,
+    threads: Threads,
     reading: &mut Reading,
 ) -> Result<Vec<Row<'a>>, Error> {
-    let delimited = matches!(reading.container, Container::Text { .. });
-    let body = Body { rows, shape, delimited };
+    let body = Body { rows: &rows, shape, delimited: matches!(reading.container, Container::Text { .. }) };
     let end = body.end();
-    let (mut samples, mut totals) = (Vec::with_capacity(end), Vec::new());
-    for (at, &row) in rows.iter().enumerate() {
-        let has_number = shape.numeric.iter().any(|&column| row.token(column).is_number());
-        let repeats_header =
-            header.is_some_and(|header| header.filled().eq(row.filled()) && !shape.is_data(row));
-        if let Some(label) = body.total(at, at + 1 >= end).filter(|_| has_number) {
-            totals.push((row.line, label.into()));
-        } else if at >= end || repeats_header || !has_number && body.is_comment(at) {
-            notes.push(row.line);
-        } else if body.starts_section(at, has_number) {
-            return Err(Problem::Sections(row.lead().1.into()).at(reading.at(Spot::Row(row.line))));
-        } else {
-            samples.push(row);
+    let header: Vec<_> = header.iter().flat_map(|header| header.filled()).collect();
+    let parts = threads.each(rows.len(), |at| body.part(at, end, &header));
+    let mut totals = Vec::new();
+    for (at, (part, row)) in parts.iter().zip(&rows).enumerate() {
+        match part {
+            Part::Sample => {}
+            Part::Total => totals.extend(body.total(at, at + 1 >= end).map(|label| (row.line, label.into()))),
+            Part::Note => notes.push(row.line),
+            Part::Section => {
+                return Err(Problem::Sections(row.lead().1.into()).at(reading.at(Spot::Row(row.line))));
+            }
         }
     }
     reading.remark_on(totals, Remark::TotalsLeftOut);
-    Ok(samples)
+    let mut parts = parts.into_iter();
+    rows.retain(|_| parts.next() == Some(Part::Sample));
+    Ok(rows)
+}
+
+#[derive(Default, PartialEq)]
+enum Part {
+    #[default]
+    Sample,
+    Total,
+    Note,
+    Section,
 }
 
 /// Refuses a row whose cells have slipped into other columns, which only text allows.
 pub fn check_lengths(samples: &[Row], columns: usize, reading: &Reading) -> Result<(), Error> {
     let Container::Text { delimiter, .. } = reading.container else { return Ok(()) };
     // Between runs of spaces a gap leaves no trace, so a short row could be short anywhere.
-    let slipped =
-        |row: &&Row| row.reach() > columns || delimiter == Delimiter::Spaces && row.reach() < columns;
+    let slipped = |row: &&Row| {
+        row.len() > columns && row.reach() > columns
+            || delimiter == Delimiter::Spaces && row.reach() < columns
+    };
     match samples.iter().find(slipped) {
         Some(row) => Err(Problem::Ragged { cells: row.reach(), columns }.at(reading.at(Spot::Row(row.line)))),
         None => Ok(()),
@@ -52,6 +65,25 @@ struct Body<'a, 'r> {
 }
 
 impl<'a> Body<'a, '_> {
+    fn part(&self, at: usize, end: usize, header: &[(usize, &str)]) -> Part {
+        let row = self.rows[at];
+        let has_number = self.shape.numeric.iter().any(|&column| row.token(column).is_number());
+        let repeats_header =
+            || !header.is_empty() && header.iter().all(|&(column, name)| row.cell(column) == name);
+        if has_number && self.total(at, at + 1 >= end).is_some() {
+            Part::Total
+        } else if at >= end
+            || !has_number && self.is_comment(at)
+            || repeats_header() && !self.shape.is_data(row)
+        {
+            Part::Note
+        } else if !has_number && self.starts_section(at) {
+            Part::Section
+        } else {
+            Part::Sample
+        }
+    }
+
     fn follows_gap(&self, at: usize) -> bool {
         at > 0 && self.rows[at - 1].line + 1 < self.rows[at].line
     }
@@ -109,9 +141,9 @@ impl<'a> Body<'a, '_> {
     }
 
     /// Whether a row is a subtitle, or the header of a second table.
-    fn starts_section(&self, at: usize, has_number: bool) -> bool {
+    fn starts_section(&self, at: usize) -> bool {
         let row = self.rows[at];
-        if has_number || self.shape.filled == 1 {
+        if self.shape.filled == 1 {
             return false;
         }
         let lone = row.filled().nth(1).is_none() && row.token(row.lead().0) == Token::Word;

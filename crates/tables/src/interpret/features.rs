@@ -16,6 +16,8 @@ pub struct Feature<'a> {
     pub column: usize,
     pub name: &'a str,
     pub tally: &'a Tally,
+    /// The decimal mark that the survey read the column with.
+    pub surveyed: Decimal,
 }
 
 /// The decimal mark of the file: the one that all its telling columns have, if they agree.
@@ -41,8 +43,8 @@ impl Feature<'_> {
         if decimal == Decimal::Comma && tally.commas + tally.either > 0 {
             reading.decimal = decimal;
         }
-        let unsettled = if decimal == Decimal::Point { tally.commas } else { tally.points + tally.either };
-        if tally.words + unsettled > 0 || tally.infinite {
+        let contrary = if decimal == Decimal::Point { tally.commas } else { tally.points };
+        if tally.words + contrary > 0 || tally.infinite || tally.either > 0 && decimal != self.surveyed {
             for (&row, value) in self.layout.samples.iter().zip(&mut values) {
                 *value = self.read(row, decimal).map_err(|problem| self.error(problem, row, reading))?;
             }

@@ -127,7 +127,9 @@ fn after_subheadings(rows: &[Row], shape: &Shape, header: usize) -> usize {
         let census = shape.census(**row);
         let names = shape.numeric.iter().map(|&column| row.cell(column)).collect::<HashSet<_>>();
         let unlabelled = row.lead().0 > shape.first;
-        let second_names = census.words > 1 && names.len() == shape.numeric.len();
+        let second_names = census.words > 1
+            && names.len() == shape.numeric.len()
+            && names.iter().all(|name| name.starts_with(char::is_alphabetic));
         let says_something = census.words > 0 || census.marks + 1 >= shape.numeric.len().max(2);
         census.numbers == 0 && says_something && (unlabelled || second_names || is_units(**row, shape))
     };

@@ -1,6 +1,9 @@
 //! Decides whether the first column names the samples, and checks that IDs do.
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    collections::{HashMap, HashSet},
+    hash::BuildHasher,
+};
 
 use ndarray::ArrayView1;
 
@@ -11,8 +14,7 @@ use crate::{Error, Problem, Reading, Remark, Spot};
 #[derive(Clone, Copy, PartialEq)]
 pub enum Verdict {
     Ids,
-    /// It would be IDs, but mostly repeats.
-    Label,
+
     /// It counts the rows, with no header that says so.
     Count,
     Feature,
@@ -36,30 +38,48 @@ pub fn judge(
         || whole && cells.clone().any(vocabulary::has_leading_zero)
         || cells.clone().all(vocabulary::is_compact_date)
     {
-        return if mostly_repeats(cells, values.len()) { Verdict::Label } else { Verdict::Ids };
+        return Verdict::Ids;
     }
     // Separators and units belong to quantities.
     if !whole || tally.with_unit + tally.either > 0 {
         return Verdict::Feature;
     }
-    if 10 * numbers().map(f64::to_bits).collect::<HashSet<_>>().len() < 9 * tally.numbers {
-        return Verdict::Feature;
-    }
     let counts_from = |start: u32| (start..).zip(values).all(|(count, &value)| value == f64::from(count));
-    match counts_from(0) || counts_from(1) {
-        true if header.is_some_and(vocabulary::heads_an_axis) => Verdict::Feature,
-        true => Verdict::Count,
-        false => Verdict::Ambiguous,
+    if counts_from(0) || counts_from(1) {
+        return if header.is_some_and(vocabulary::heads_an_axis) { Verdict::Feature } else { Verdict::Count };
+    }
+    let distinct = numbers().map(f64::to_bits).collect::<HashSet<_>>().len();
+    if 10 * distinct < 9 * tally.numbers { Verdict::Feature } else { Verdict::Ambiguous }
+}
+
+/// How many different IDs a column holds.
+pub struct Variety {
+    distinct: usize,
+}
+
+impl Variety {
+    /// Sorting hashes is several times quicker than a set, and a collision only leads to the exact check.
+    pub fn of(layout: &Layout, column: usize) -> Self {
+        let hasher = foldhash::quality::FixedState::default();
+        let mut hashes =
+            layout.threads.each(layout.samples.len(), |sample| hasher.hash_one(layout.cell(sample, column)));
+        let blank = hasher.hash_one("");
+        hashes.retain(|&hash| hash != blank);
+        hashes.sort_unstable();
+        hashes.dedup();
+        Self { distinct: hashes.len() }
+    }
+
+    pub fn mostly_repeats(&self, layout: &Layout) -> bool {
+        2 * self.distinct <= layout.samples.len()
     }
 }
 
-fn mostly_repeats<'a>(mut cells: impl Iterator<Item = &'a str>, rows: usize) -> bool {
-    let mut distinct = HashSet::new();
-    cells.all(|cell| !distinct.insert(cell) || 2 * distinct.len() <= rows)
-}
-
-/// The IDs in a column, as written.
-pub fn collect(layout: &Layout, column: usize, reading: &mut Reading) -> Result<Vec<String>, Error> {
+/// Refuses an ID that occurs twice, and remarks on blank ones.
+pub fn check(layout: &Layout, column: usize, variety: &Variety, reading: &mut Reading) -> Result<(), Error> {
+    if variety.distinct == layout.samples.len() {
+        return Ok(());
+    }
     let mut lines = HashMap::with_capacity(layout.samples.len());
     let mut blank = Vec::new();
     for (id, row) in layout.cells(column).zip(&layout.samples) {
@@ -71,5 +91,5 @@ pub fn collect(layout: &Layout, column: usize, reading: &mut Reading) -> Result<
         }
     }
     reading.remark_on(blank, Remark::BlankIds);
-    Ok(layout.cells(column).map(String::from).collect())
+    Ok(())
 }

@@ -7,6 +7,7 @@ use crate::{
     Container, Delimiter, Error, Problem, ReadOptions, Reading, Remark,
     grid::{Grid, Row},
     limits::Limit,
+    threads::Threads,
     write::text::is_formula,
 };
 
@@ -16,17 +17,20 @@ pub struct Layout<'a> {
     pub columns: Vec<usize>,
     /// The header of each of those, if there is a row of them.
     pub headers: Option<Vec<String>>,
+    pub threads: Threads,
 }
 
 impl<'a> Layout<'a> {
     pub fn of(grid: &'a Grid, options: &ReadOptions, reading: &mut Reading) -> Result<Self, Error> {
-        let mut rows: Vec<Row> = grid.rows().collect();
+        let threads = Threads::new(options.threads);
+        let mut rows = Vec::with_capacity(grid.row_count());
+        rows.extend(grid.rows());
         if rows.is_empty() {
             return Err(reading.error(Problem::Empty));
         }
         if reading.container == Container::Parquet {
             let header = rows.remove(0);
-            return Self::with(rows, Some(names(header, None)), reading);
+            return Self::with(rows, Some(names(header, None)), threads, reading);
         }
         let skipped = options.header_row.map_or(0, |line| rows.partition_point(|row| row.line <= line));
         let shape = Shape::of(&rows[skipped..]).ok_or_else(|| reading.error(Problem::NoNumbers))?;
@@ -39,10 +43,11 @@ impl<'a> Layout<'a> {
 
         let above = (0..top.data).filter(|&at| ![top.header, top.groups].contains(&Some(at)));
         let mut notes = above.map(|at| rows[at].line).collect();
-        let samples = body::samples(&rows[top.data..], header, &shape, &mut notes, reading)?;
+        let mut headers = header.map(|row| names(row, top.groups.map(|at| rows[at])));
+        rows.drain(..top.data);
+        let samples = body::samples(rows, header, &shape, &mut notes, threads, reading)?;
         reading.remark_on(notes, Remark::NotesLeftOut);
 
-        let mut headers = header.map(|row| names(row, top.groups.map(|at| rows[at])));
         let spaced = matches!(reading.container, Container::Text { delimiter: Delimiter::Spaces, .. });
         if let Some(headers) = &mut headers {
             if spaced && headers[0] == "#" && header.is_some_and(|row| row.reach() > shape.filled) {
@@ -61,13 +66,15 @@ impl<'a> Layout<'a> {
             None => shape.length,
         };
         body::check_lengths(&samples, columns, reading)?;
-        Self::with(samples, headers, reading)
+        Self::with(samples, headers, threads, reading)
     }
 
-    fn with(samples: Vec<Row<'a>>, headers: Option<Vec<String>>, reading: &Reading) -> Result<Self, Error> {
-        if samples.is_empty() {
-            return Err(reading.error(Problem::NoNumbers));
-        }
+    fn with(
+        samples: Vec<Row<'a>>,
+        headers: Option<Vec<String>>,
+        threads: Threads,
+        reading: &Reading,
+    ) -> Result<Self, Error> {
         let mut used: Vec<bool> = headers.iter().flatten().map(|name| !name.is_empty()).collect();
         used.resize(samples.iter().map(|row| row.len()).fold(used.len(), usize::max), false);
         let mut unseen: Vec<usize> = (0..used.len()).filter(|&column| !used[column]).collect();
@@ -76,17 +83,28 @@ impl<'a> Layout<'a> {
         }
         let columns: Vec<usize> =
             (0..used.len()).filter(|column| unseen.binary_search(column).is_err()).collect();
+        if samples.is_empty() || columns.is_empty() {
+            return Err(reading.error(Problem::NoNumbers));
+        }
         Limit::Cells
             .check(columns.len() as u64 * samples.len() as u64)
             .map_err(|problem| reading.error(problem))?;
         let headers =
             headers.map(|all| columns.iter().map(|&at| all.get(at).cloned().unwrap_or_default()).collect());
-        Ok(Self { samples, columns, headers })
+        Ok(Self { samples, columns, headers, threads })
     }
 
-    /// The cells of the layout's `column`, as written.
+    /// A sample's cell in one of the layout's columns, as written.
+    pub fn cell(&self, sample: usize, column: usize) -> &'a str {
+        unguarded(self.samples[sample].cell(self.columns[column]))
+    }
+
     pub fn cells(&self, column: usize) -> impl Iterator<Item = &'a str> + Clone {
-        self.samples.iter().map(move |row| unguarded(row.cell(self.columns[column])))
+        (0..self.samples.len()).map(move |sample| self.cell(sample, column))
+    }
+
+    pub fn strings(&self, column: usize) -> Vec<String> {
+        self.threads.each(self.samples.len(), |sample| self.cell(sample, column).into())
     }
 }
 
@@ -123,8 +141,8 @@ fn names(header: Row, groups: Option<Row>) -> Vec<String> {
 /// Whether the header is one cell short because it does not name the row names, as R and pandas print it.
 fn lacks_corner(headers: &[String], samples: &[Row], reading: &Reading) -> bool {
     let Container::Text { delimiter, .. } = reading.container else { return false };
-    let one_more = samples.iter().all(|row| row.reach() <= headers.len() + 1)
-        && 2 * samples.iter().filter(|row| row.reach() == headers.len() + 1).count() > samples.len();
+    let longer = || samples.iter().filter(|row| row.len() > headers.len()).map(|row| row.reach());
+    let one_more = 2 * longer().filter(|&reach| reach == headers.len() + 1).count() > samples.len();
     // An unquoted comma inside a number adds a cell too, and leaves bare digits after it.
     let could_be_cut =
         |column| samples.iter().all(|row| row.cell(column).bytes().all(|byte| byte.is_ascii_digit()));

@@ -26,7 +26,8 @@ use crate::{
 /// The grid's table, with NaN for its missing cells.
 pub fn table(grid: &Grid, options: &ReadOptions, mut reading: Reading) -> Result<Table, Error> {
     let mut layout = Layout::of(grid, options, &mut reading)?;
-    let (mut values, tallies) = survey::survey(&layout);
+    let surveyed = survey::expected_decimal(&layout);
+    let (mut values, tallies) = survey::survey(&layout, surveyed);
     drop_unlabelled_total(&mut layout, &mut values, &mut reading);
     let roles = Roles::assign(&layout, &values, &tallies, options, &mut reading)?;
     let names = &roles.names;
@@ -37,22 +38,24 @@ pub fn table(grid: &Grid, options: &ReadOptions, mut reading: Reading) -> Result
     }
     let common = features::common_decimal(tallies.iter().filter(|tally| tally.numbers > tally.words));
     for &at in &features {
-        let feature =
-            Feature { layout: &layout, column: layout.columns[at], name: &names[at], tally: &tallies[at] };
+        let feature = Feature {
+            layout: &layout,
+            column: layout.columns[at],
+            name: &names[at],
+            tally: &tallies[at],
+            surveyed,
+        };
         feature.settle(options.decimal, common, values.column_mut(at), &mut reading)?;
     }
     let values = keep_columns(values, &features);
 
     let id = roles.with(Role::Id).pop();
     let ids = match id {
-        Some(column) => Some(ids::collect(&layout, column, &mut reading)?),
+        Some(column) => Some(layout.strings(column)),
         None => roles.numbered.then(|| (1..=values.nrows()).map(|number| number.to_string()).collect()),
     };
     let texts = roles.with(Role::Text);
-    let text_column = |&at: &usize| TextColumn {
-        name: names[at].clone(),
-        cells: layout.cells(at).map(String::from).collect(),
-    };
+    let text_column = |&at: &usize| TextColumn { name: names[at].clone(), cells: layout.strings(at) };
 
     reading.rows = layout.samples.iter().map(|row| row.line).collect();
     reading.columns = features.iter().map(|&at| layout.columns[at] + 1).collect();

@@ -4,7 +4,7 @@ use ndarray::Array2;
 
 use super::{
     doubts,
-    ids::{self, Verdict},
+    ids::{self, Variety, Verdict},
     layout::Layout,
     survey::Tally,
 };
@@ -51,26 +51,31 @@ impl Roles {
         let mut roles: Vec<Role> =
             (0..names.len()).map(|at| role(wishes[at], numeric[at], &tallies[at])).collect();
 
-        let mut numbered = false;
         let first = tallies.iter().position(|tally| !tally.is_empty());
-        match (&options.id, first) {
-            (IdChoice::Named(name), _) => {
-                roles[choices.one(name).map_err(|problem| reading.error(problem))?] = Role::Id
-            }
+        let id = match (&options.id, first) {
+            (IdChoice::Named(name), _) => Some(choices.one(name).map_err(|problem| reading.error(problem))?),
             (IdChoice::Auto, Some(at)) if !matches!(wishes[at], Wish::Feature | Wish::Excluded) => {
                 match (ids::judge(layout, at, &tallies[at], numeric[at], values.column(at)), wishes[at]) {
-                    (Verdict::Ids, _) | (Verdict::Count, Wish::Open | Wish::Unlisted) => roles[at] = Role::Id,
-                    (Verdict::Label, _) => {
-                        (roles[at], numbered) = (Role::Text, true);
-                        reading.remarks.push(Remark::FirstColumnIsLabel(names[at].clone()));
-                    }
+                    (Verdict::Ids, _) | (Verdict::Count, Wish::Open | Wish::Unlisted) => Some(at),
                     (Verdict::Ambiguous, Wish::Open) => {
                         return Err(reading.error(Problem::AmbiguousId(names[at].clone())));
                     }
-                    _ => {}
+                    _ => None,
                 }
             }
-            _ => {}
+            _ => None,
+        };
+        let mut numbered = false;
+        if let Some(at) = id {
+            let variety = Variety::of(layout, at);
+            numbered = options.id == IdChoice::Auto && variety.mostly_repeats(layout);
+            if numbered {
+                roles[at] = Role::Text;
+                reading.remarks.push(Remark::FirstColumnIsLabel(names[at].clone()));
+            } else {
+                roles[at] = Role::Id;
+                ids::check(layout, at, &variety, reading)?;
+            }
         }
 
         let those = |role: Role, test: &dyn Fn(usize) -> bool| {

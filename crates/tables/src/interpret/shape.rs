@@ -1,5 +1,6 @@
 //! What a typical row of data looks like, so that other rows can be told from it.
 
+use super::vocabulary;
 use crate::{grid::Row, number::Token};
 
 /// The columns that typical rows fill.
@@ -27,9 +28,10 @@ impl Shape {
     /// `None` if no row has a number.
     pub fn of(rows: &[Row]) -> Option<Self> {
         let has_number = |row: &Row| row.numbers().next().is_some();
+        let is_typical = |row: &Row| has_number(row) && !vocabulary::is_note(row.lead().1);
         // An odd step keeps clear of patterns that alternate.
         let mut sample: Vec<Row> =
-            rows.iter().copied().step_by((rows.len() / 200) | 1).filter(has_number).collect();
+            rows.iter().copied().step_by((rows.len() / 200) | 1).filter(is_typical).collect();
         if sample.is_empty() {
             sample = rows.iter().copied().filter(has_number).take(200).collect();
         }
@@ -77,6 +79,7 @@ impl Shape {
     /// Whether a row has words where data has numbers, and is more than a title.
     pub fn is_heading(&self, row: Row) -> bool {
         let Census { numbers, words, .. } = self.census(row);
-        words >= numbers.max(1) && (row.filled().nth(1).is_some() || self.numeric.len() == 1)
+        let names_the_only_feature = self.numeric.len() == 1 || self.filled == 2 && row.lead().0 > self.first;
+        words >= numbers.max(1) && (row.filled().nth(1).is_some() || names_the_only_feature)
     }
 }

@@ -26,21 +26,50 @@ pub struct Tally {
 }
 
 /// The cells as numbers, NaN where they are none, and each column's tally.
-pub fn survey(layout: &Layout) -> (Array2<f64>, Vec<Tally>) {
-    let shape = (layout.samples.len(), layout.columns.len());
-    let mut tallies = vec![Tally::default(); shape.1];
-    let mut values = Vec::with_capacity(shape.0 * shape.1);
-    for row in &layout.samples {
-        values.extend(
-            layout.columns.iter().zip(&mut tallies).map(|(&column, tally)| tally.add(row.token(column))),
-        );
+///
+/// A number such as 1,234 is read with the `expected` mark, and read again if that proves wrong.
+pub fn survey(layout: &Layout, expected: Decimal) -> (Array2<f64>, Vec<Tally>) {
+    let shape @ (_, width) = (layout.samples.len(), layout.columns.len());
+    let mut values = vec![0.0; shape.0 * width];
+    let batch = ((1 << 17) / width).max(256);
+    let jobs = layout.samples.chunks(batch).zip(values.chunks_mut(batch * width));
+    let batches = layout.threads.map(jobs, |(rows, values)| {
+        let mut tallies = vec![Tally::default(); width];
+        for (row, values) in rows.iter().zip(values.chunks_mut(width)) {
+            row.read_into(&layout.columns, |at, token| values[at] = tallies[at].add(token, expected));
+        }
+        tallies
+    });
+    let total =
+        |column: usize| batches.iter().map(|tallies| &tallies[column]).fold(Tally::default(), Tally::join);
+    let values = Array2::from_shape_vec(shape, values).expect("the values were made to this shape");
+    (values, (0..width).map(total).collect())
+}
+
+/// The decimal mark that the first rows suggest.
+pub fn expected_decimal(layout: &Layout) -> Decimal {
+    let mut tally = Tally::default();
+    for row in layout.samples.iter().take(20) {
+        row.read_into(&layout.columns, |_, token| _ = tally.add(token, Decimal::Point));
     }
-    (Array2::from_shape_vec(shape, values).expect("each row gave a value for each column"), tallies)
+    tally.decimal().unwrap_or_default()
 }
 
 impl Tally {
-    #[inline]
-    fn add(&mut self, token: Token) -> f64 {
+    fn join(self, other: &Self) -> Self {
+        Self {
+            numbers: self.numbers + other.numbers,
+            words: self.words + other.words,
+            points: self.points + other.points,
+            commas: self.commas + other.commas,
+            either: self.either + other.either,
+            with_unit: self.with_unit + other.with_unit,
+            infinite: self.infinite || other.infinite,
+        }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, token: Token, expected: Decimal) -> f64 {
         let Token::Number { value, unit } = token else {
             self.words += usize::from(token == Token::Word);
             return f64::NAN;
@@ -54,7 +83,7 @@ impl Tally {
             Value::Only(Decimal::Comma, _) => self.commas += 1,
             Value::Either { .. } => self.either += 1,
         }
-        value.likely()
+        value.under(expected).unwrap_or(value.likely())
     }
 
     pub fn is_empty(&self) -> bool {

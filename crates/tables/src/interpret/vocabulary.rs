@@ -165,15 +165,16 @@ pub fn heads_categories(header: &str) -> bool {
     by_words && !measured || CATEGORY_ENDINGS.iter().chain(ID_ENDINGS).any(|ending| header.ends_with(ending))
 }
 
-/// A label less case, spaces, punctuation and any bracketed remark: `合 计：` or `Total (n = 12)`.
+/// Compares a label less case, spaces, punctuation and any bracketed remark: `合 计：` or `Total (n = 12)`.
 fn is_label_among(label: &str, list: &[&str]) -> bool {
-    let stem = label.split(['(', '（']).next().unwrap_or(label);
-    // Most labels are IDs with a digit in them, and there may be millions.
-    !stem.bytes().any(|byte| byte.is_ascii_digit())
-        && among(
-            &stem.chars().filter(|c| c.is_alphabetic()).flat_map(char::to_lowercase).collect::<String>(),
-            list,
-        )
+    // Most labels are IDs, and there may be millions.
+    if label.ends_with(|c: char| c.is_ascii_digit()) {
+        return false;
+    }
+    let stem = label.chars().take_while(|c| !matches!(c, '(' | '（')).filter(|c| c.is_alphanumeric());
+    let mut stem = stem.flat_map(char::to_lowercase).peekable();
+    let first = stem.peek().copied();
+    list.iter().any(|word| word.chars().next() == first && word.chars().eq(stem.clone()))
 }
 
 pub fn is_total(label: &str) -> bool {
@@ -200,7 +201,9 @@ pub fn is_unit(cell: &str) -> bool {
         "%", "m", "cm", "mm", "km", "g", "kg", "mg", "t", "s", "ms", "min", "h", "l", "ml", "°c", "℃", "$",
         "€", "usd", "eur", "years", "unit", "units", "元", "万元", "亿元", "人", "万人", "个", "吨", "单位",
     ];
-    cell.starts_with(['(', '[', '（']) || cell.contains('/') || among(&cell.to_lowercase(), UNITS)
+    let bracketed = cell.starts_with(['(', '[', '（']) && cell.ends_with([')', ']', '）']);
+    let ratio = cell.starts_with(char::is_alphabetic) && cell.contains('/');
+    bracketed || ratio || among(&cell.to_lowercase(), UNITS)
 }
 
 /// Whether digits are a code, which a number would not start with 0.

@@ -1,93 +1,18 @@
-//! What a single cell says, under either decimal mark.
+//! Numbers as people and spreadsheets write them, and the marks of a missing value.
 
+use super::{Token, Value};
 use crate::Decimal;
-
-/// A cell, read without regard to its column.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Token {
-    Missing,
-    Word,
-    /// The number may be infinite. The unit is `%`, a currency sign or the like.
-    Number {
-        value: Value,
-        unit: Option<char>,
-    },
-}
-
-/// A number, and what it needs the decimal mark to be.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Value {
-    /// Such as 12: the mark does not matter.
-    Certain(f64),
-    /// Such as 1.5 or 1,234,567: only one mark makes it a number.
-    Only(Decimal, f64),
-    /// Such as 1,234.
-    Either { point: f64, comma: f64 },
-}
-
-impl Token {
-    pub fn is_number(self) -> bool {
-        matches!(self, Self::Number { .. })
-    }
-
-    /// The number, with a decimal point where it could have either mark.
-    pub fn likely(self) -> Option<f64> {
-        match self {
-            Self::Number { value, .. } => Some(value.likely()),
-            _ => None,
-        }
-    }
-}
-
-impl Value {
-    pub fn likely(self) -> f64 {
-        let (Self::Certain(value) | Self::Only(_, value) | Self::Either { point: value, .. }) = self;
-        value
-    }
-
-    pub fn under(self, decimal: Decimal) -> Option<f64> {
-        match (self, decimal) {
-            (Self::Only(needed, _), _) if needed != decimal => None,
-            (Self::Either { comma, .. }, Decimal::Comma) => Some(comma),
-            _ => Some(self.likely()),
-        }
-    }
-}
 
 const MISSING: [&str; 22] = [
     "", "na", "n/a", "#n/a", "n.a.", "<na>", "nan", "-nan", "null", "#null!", "none", "\\n", "?", ".", "..",
     "...", "…", "-", "--", "–", "—", "——",
 ];
 
-/// Reads a trimmed cell. A `typed` one was stored as a number, and is spelled as Rust spells it.
-#[inline]
-pub fn read(cell: &str, typed: bool) -> Token {
-    let value = match fast_float2::parse::<f64, _>(cell) {
-        Ok(value) if value.is_nan() => return Token::Missing,
-        Ok(value) if typed => Value::Certain(value),
-        Ok(value) => match cell.bytes().position(|byte| byte == b'.') {
-            None => Value::Certain(value),
-            Some(at) if could_group(cell.as_bytes(), at) => {
-                Value::Either { point: value, comma: (value * 1e3).round() }
-            }
-            Some(_) => Value::Only(Decimal::Point, value),
-        },
-        Err(_) => return read_dressed(cell),
-    };
-    Token::Number { value, unit: None }
-}
-
-/// Whether the only mark in a bare number, at `at`, could as well separate thousands.
-fn could_group(number: &[u8], at: usize) -> bool {
-    let signs = usize::from(matches!(number[0], b'-' | b'+'));
-    number.len() == at + 4
-        && (1..=3).contains(&(at - signs))
-        && number[signs] != b'0'
-        && number[at + 1..].iter().all(u8::is_ascii_digit)
-}
-
 /// Reads a number with separators, signs or a unit, as spreadsheets and people write them.
-fn read_dressed(cell: &str) -> Token {
+pub fn read(cell: &str) -> Token {
+    if cell.starts_with(|c| ('\u{4e00}'..='\u{9fff}').contains(&c)) {
+        return Token::Word;
+    }
     let narrowed: String;
     let mut cell = cell;
     if !cell.is_ascii() {
@@ -96,7 +21,9 @@ fn read_dressed(cell: &str) -> Token {
     }
     let Some(first) = cell.find(|c: char| c.is_ascii_digit()) else {
         return match cell.trim_start_matches(['+', '-']) {
-            "∞" => Token::Number { value: Value::Certain(f64::INFINITY), unit: None },
+            rest if ["∞", "inf", "infinity"].iter().any(|name| rest.eq_ignore_ascii_case(name)) => {
+                Token::Number { value: Value::Certain(f64::INFINITY), unit: None }
+            }
             // The accounting format shows zero as a currency sign and a dash.
             _ if cell.strip_suffix('-').is_some_and(|sign| unit(sign.trim()).is_some()) => {
                 Token::Number { value: Value::Certain(0.0), unit: None }
@@ -105,11 +32,15 @@ fn read_dressed(cell: &str) -> Token {
             _ => Token::Word,
         };
     };
+    // Letters come before a number only in a currency, such as US$.
+    if cell.starts_with(|c: char| c.is_ascii_alphabetic()) && !cell[..first].contains('$') {
+        return Token::Word;
+    }
     let start = first - usize::from(cell[..first].ends_with(['.', ',']));
     let end = cell.rfind(|c: char| c.is_ascii_digit()).unwrap_or(first) + 1;
     let Some((sign, unit)) = dressing(&cell[..start], &cell[end..]) else { return Token::Word };
     let digits = &cell[start..end];
-    let value = match (bare(digits, b'.', b','), bare(digits, b',', b'.')) {
+    let value = match (grouped(digits, b'.', b','), grouped(digits, b',', b'.')) {
         (Some(point), Some(comma)) if point == comma => Value::Certain(sign * point),
         (Some(point), Some(comma)) => Value::Either { point: sign * point, comma: sign * comma },
         (Some(point), None) => Value::Only(Decimal::Point, sign * point),
@@ -133,7 +64,7 @@ fn narrow(c: char) -> char {
 
 /// The sign and the unit, from what stands before and after the digits.
 fn dressing(before: &str, after: &str) -> Option<(f64, Option<char>)> {
-    if after.is_empty() && matches!(before, "" | "-") {
+    if matches!((before, after), ("" | "-", "")) {
         return Some((if before.is_empty() { 1.0 } else { -1.0 }, None));
     }
     // A leading apostrophe is how a spreadsheet is told to keep a number as text.
@@ -162,7 +93,7 @@ fn unit(text: &str) -> Option<char> {
 }
 
 /// Reads unsigned digits with this decimal mark, whose whole part may be in groups.
-fn bare(digits: &str, decimal: u8, grouping: u8) -> Option<f64> {
+fn grouped(digits: &str, decimal: u8, grouping: u8) -> Option<f64> {
     let digits = digits.as_bytes();
     let whole =
         digits.iter().position(|&byte| byte == decimal || byte | 0x20 == b'e').unwrap_or(digits.len());
