@@ -1,0 +1,1 @@
+"""Benchmarks of geodesica beside its peers."""

@@ -1,0 +1,40 @@
+"""The data that is timed. A little jitter removes ties, which peers break by row order."""
+
+import gzip
+import os
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.datasets import load_digits, make_swiss_roll
+
+Array = NDArray[np.float64]
+
+FASHION = Path("/usr/share/datasets/fashion-mnist")
+
+
+def jittered(rows: Array) -> Array:
+    noise = np.random.default_rng(0).random(rows.shape)
+    return np.asarray(rows + noise * 1e-6 * float(rows.std()), dtype=np.float64)
+
+
+def roll(rows: int, seed: int = 0) -> Array:
+    return np.ascontiguousarray(make_swiss_roll(rows, noise=0.05, random_state=seed)[0])
+
+
+def cube(rows: int, columns: int) -> Array:
+    return np.random.default_rng(0).random((rows, columns))
+
+
+def digits() -> Array:
+    return jittered(load_digits().data)
+
+
+def fashion(part: str = "t10k") -> Array:
+    """Fashion-MNIST (Xiao, Rasul and Vollgraf 2017), from Debian's dataset-fashion-mnist."""
+    pixels = gzip.decompress((FASHION / f"{part}-images-idx3-ubyte.gz").read_bytes())
+    return jittered(np.frombuffer(pixels, np.uint8, offset=16).reshape(-1, 784).astype(np.float64))
+
+
+def public(name: str) -> Array:
+    return jittered(np.load(Path(os.environ.get("GEODESICA_TEST_DATA", "GEODESICA_TEST_DATA"), "sets", name)))

@@ -1,0 +1,58 @@
+//! `geodesica embed`
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use geodesica_report::{Analysis, Settings};
+use geodesica_tables::ReadOptions;
+
+use crate::flags::{InputFlags, MethodFlags, ReadFlags, RunFlags};
+use crate::outputs::{Outputs, commit};
+
+#[derive(Args)]
+pub struct Embed {
+    #[command(flatten)]
+    input: InputFlags,
+    /// Where to write the coordinates: .csv .tsv .xlsx .npy or .parquet [default: CSV on standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Also write the run's figures as JSON
+    #[arg(long, value_name = "FILE")]
+    summary: Option<PathBuf>,
+    #[command(flatten)]
+    method: MethodFlags,
+    #[command(flatten)]
+    reading: ReadFlags,
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+impl Embed {
+    pub fn run(self) -> Result<()> {
+        let mut outputs = Outputs::sparing(self.input.path());
+        let coordinates = outputs.table(self.output.as_deref())?;
+        let mut summary_file = outputs.file(self.summary.as_deref())?;
+
+        let reading = self.reading.over(ReadOptions { threads: self.run.threads, ..ReadOptions::default() });
+        let settings = self.method.over(Settings { reading, ..Settings::default() });
+        let table = self.input.input().table(&settings.reading)?;
+        self.run.tell(&table.reading);
+        let analysis = self.run.watch(|context| Analysis::new(table, settings, context))?;
+
+        let summary = analysis.summary();
+        if let Some(file) = &mut summary_file {
+            writeln!(file, "{}", serde_json::to_string_pretty(&summary)?)?;
+        }
+        commit([coordinates.write(&analysis.embedding())?, summary_file])?;
+        self.run.tell(&summary);
+        if let Some(left_out) = summary.left_out() {
+            crate::tell(format_args!("warning: {left_out}"));
+        }
+        if let Some(path) = &self.output {
+            self.run.tell(format_args!("Wrote {}.", path.display()));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,54 @@
+//! The `geodesica` command, as a function.
+
+mod embed;
+mod flags;
+mod outputs;
+mod progress;
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+
+use clap::{Parser, Subcommand};
+
+/// Exact Isomap: unfold curved data into a few dimensions.
+#[derive(Parser)]
+#[command(name = "geodesica", bin_name = "geodesica", version, max_term_width = 100)]
+#[command(after_help = "Try: geodesica embed --sample swiss-roll -o roll.csv")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Write each row's Isomap coordinates
+    Embed(embed::Embed),
+}
+
+/// Runs the command, whose own name is the first argument, and returns its exit status.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let outcome = Arguments::try_parse_from(arguments).map_err(anyhow::Error::from).and_then(|arguments| {
+        outputs::remove_on_interrupt()?;
+        match arguments.command {
+            Command::Embed(embed) => embed.run(),
+        }
+    });
+    let Err(error) = outcome else { return 0 };
+    if let Some(wrong_call) = error.downcast_ref::<clap::Error>() {
+        // With nowhere to print, the status is all that can be said.
+        let _ = wrong_call.print();
+        return wrong_call.exit_code() as u8;
+    }
+    tell(format_args!("error: {error}"));
+    1
+}
+
+/// Prints a line for the user. A closed stderr is no reason to fail.
+fn tell(line: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
+/// An error that exits with status 2.
+fn wrong_call(message: impl std::fmt::Display) -> anyhow::Error {
+    clap::Error::raw(clap::error::ErrorKind::ValueValidation, format!("{message}\n")).into()
+}

@@ -1,0 +1,95 @@
+//! Files that appear whole or not at all, even on Ctrl-C, and that never replace an input.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use anyhow::Result;
+use geodesica_tables::{Format, Staged, Table, refuse_overwrite};
+
+use crate::{tell, wrong_call};
+
+/// What to remove on Ctrl-C. A signal is the whole process's affair, so this is too.
+static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
+    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub fn remove_on_interrupt() -> Result<()> {
+    Ok(ctrlc::set_handler(|| {
+        let unfinished = unfinished();
+        for path in unfinished.iter() {
+            // What was committed meanwhile is no longer there.
+            let _ = std::fs::remove_file(path);
+        }
+        tell("\nInterrupted.");
+        std::process::exit(130);
+    })?)
+}
+
+/// The paths that a command reads and writes.
+pub struct Outputs {
+    inputs: Vec<PathBuf>,
+    taken: Vec<PathBuf>,
+}
+
+impl Outputs {
+    pub fn sparing<'a>(inputs: impl IntoIterator<Item = &'a Path>) -> Outputs {
+        Outputs { inputs: inputs.into_iter().map(Into::into).collect(), taken: Vec::new() }
+    }
+
+    /// Opens a file before the work starts, so that a wrong path costs no wait.
+    pub fn file(&mut self, path: Option<&Path>) -> Result<Option<Staged>> {
+        let Some(path) = path else { return Ok(None) };
+        for input in &self.inputs {
+            refuse_overwrite(path, input).map_err(wrong_call)?;
+        }
+        let folder = path.parent().and_then(|folder| Path::new(".").join(folder).canonicalize().ok());
+        let whole = folder.unwrap_or_default().join(path.file_name().unwrap_or_default());
+        if self.taken.contains(&whole) {
+            return Err(wrong_call(format!(
+                "{} is named for two outputs; give each its own file",
+                path.display()
+            )));
+        }
+        self.taken.push(whole);
+        let mut unfinished = unfinished();
+        let staged = Staged::beside(path)?;
+        unfinished.extend(staged.temporary_path().map(PathBuf::from));
+        Ok(Some(staged))
+    }
+
+    /// A table's place: the file at `path`, or CSV on standard output.
+    pub fn table(&mut self, path: Option<&Path>) -> Result<TableOutput> {
+        let path = path.filter(|path| *path != Path::new("-"));
+        let format = path.map_or(Ok(Format::Csv), Format::of_path).map_err(wrong_call)?;
+        Ok(TableOutput { file: self.file(path)?, format })
+    }
+}
+
+pub struct TableOutput {
+    file: Option<Staged>,
+    format: Format,
+}
+
+impl TableOutput {
+    /// Returns the file, if there is one, for [`commit`].
+    pub fn write(mut self, table: &Table) -> Result<Option<Staged>> {
+        match &mut self.file {
+            Some(file) => table.write(self.format, file)?,
+            None => match table.write(self.format, &mut io::stdout()) {
+                // A reader that stops early, as `head` does, has what it wanted.
+                Err(error) if error.is_broken_pipe() => {}
+                written => written?,
+            },
+        }
+        Ok(self.file)
+    }
+}
+
+/// Puts the files in place, with no interruption in between.
+pub fn commit(files: impl IntoIterator<Item = Option<Staged>>) -> Result<()> {
+    let _held = unfinished();
+    files.into_iter().flatten().try_for_each(|file| Ok(file.commit()?))
+}

@@ -1,0 +1,48 @@
+//! Everything that decides a result.
+
+use geodesica::{Disconnected, Isomap, Neighborhood, Paths};
+use geodesica_tables::{Kind, ReadOptions, Table};
+use serde::{Deserialize, Serialize};
+
+/// How to read a table and embed it. The defaults are those that analysts expect.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    /// How the file is read.
+    pub reading: ReadOptions,
+    /// Which rows are linked.
+    pub neighborhood: Neighborhood,
+    /// The number of axes.
+    pub components: usize,
+    /// If unsaid, a table's columns are standardised, since each may have a unit of its own, and an array's are not.
+    pub standardize: Option<bool>,
+    /// What to do with a graph in pieces. The default invents no distance.
+    pub disconnected: Disconnected,
+    /// How shortest paths are found.
+    pub paths: Paths,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Settings {
+            reading: ReadOptions::default(),
+            neighborhood: Neighborhood::Nearest(12),
+            components: 2,
+            standardize: None,
+            disconnected: Disconnected::Largest,
+            paths: Paths::Auto,
+        }
+    }
+}
+
+impl Settings {
+    pub(crate) fn isomap_for(&self, table: &Table) -> Isomap {
+        Isomap::new()
+            .neighborhood(self.neighborhood)
+            .components(self.components)
+            .standardize(self.standardize.unwrap_or(table.kind == Kind::Table))
+            .disconnected(self.disconnected)
+            .paths(self.paths)
+            .quality(true)
+    }
+}

@@ -1,0 +1,154 @@
+//! An analysis in a few numbers and a few lines.
+
+use std::fmt;
+
+use geodesica::{LARGEST_CONNECTING_K, Neighborhood, Note, Paths, Remedy, Sampled, Split, Timings};
+use serde::Serialize;
+
+use crate::analysis::Analysis;
+
+/// The figures of one run. It serialises as the summary file, and displays as a few lines.
+#[derive(Clone, Debug, Serialize)]
+#[allow(missing_docs, reason = "the command line's manual describes each field")]
+pub struct Summary {
+    pub total_samples: usize,
+    pub connected_component_size: usize,
+    pub graph_components: usize,
+    pub graph_edges: usize,
+    pub n_features: usize,
+    pub n_neighbors: Option<usize>,
+    pub radius: Option<f64>,
+    pub n_components: usize,
+    pub standardized: bool,
+    pub paths: Paths,
+    pub eigenvalues: Vec<f64>,
+    pub residual_variance: Option<f64>,
+    pub stress: Option<f64>,
+    pub quality_sampled: Option<Sampled>,
+    pub notes: Vec<Note>,
+    pub seconds: Timings,
+}
+
+impl Analysis {
+    /// The figures of this run.
+    pub fn summary(&self) -> Summary {
+        let (model, quality) = (&self.model, self.model.quality());
+        let (n_neighbors, radius) = match model.graph().neighborhood() {
+            Neighborhood::Nearest(k) => (Some(k), None),
+            Neighborhood::Within(radius) => (None, Some(radius)),
+        };
+        let n_components = model.embedding().axes().max(1);
+        Summary {
+            total_samples: self.table.values.nrows(),
+            connected_component_size: model.geodesics().rows_kept(),
+            graph_components: model.graph().piece_sizes().len(),
+            graph_edges: model.graph().edge_count(),
+            n_features: self.table.values.ncols(),
+            n_neighbors,
+            radius,
+            n_components,
+            standardized: model.params().standardize,
+            paths: model.geodesics().route(),
+            eigenvalues: model.eigenvalues()[..n_components].to_vec(),
+            residual_variance: quality.and_then(|quality| quality.residual_variance),
+            stress: quality.and_then(|quality| quality.stress),
+            quality_sampled: quality.and_then(|quality| quality.sampled),
+            notes: model.notes(),
+            seconds: model.timings().clone(),
+        }
+    }
+}
+
+impl Summary {
+    /// How many rows have no coordinates because the graph is in pieces, and what to do about it.
+    pub fn left_out(&self) -> Option<String> {
+        self.notes.iter().find_map(|note| match note {
+            Note::LeftOut(split) => Some(format!(
+                "{} of {} rows were left out: {}\n  {}, or join the pieces with --disconnected bridge",
+                split.outside_largest(),
+                self.total_samples,
+                pieces(split),
+                remedy(split)
+            )),
+            _ => None,
+        })
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let links = match (self.n_neighbors, self.radius) {
+            (Some(k), _) => format!("k = {k}"),
+            (None, radius) => format!("radius {}", radius.unwrap_or_default()),
+        };
+        let scaling = if self.standardized { "standardised" } else { "not standardised" };
+        let plural = if self.n_components == 1 { "" } else { "s" };
+        let seconds: f64 = self.seconds.0.values().sum();
+        writeln!(
+            f,
+            "Embedded {} rows in {} dimension{plural} ({links}, {scaling}) in {seconds:.3} s.",
+            self.connected_component_size, self.n_components
+        )?;
+        let measure = |value: Option<f64>, error: Option<f64>| match (value, error) {
+            (None, _) => "undefined".to_owned(),
+            (Some(value), None) => digits(value, 3),
+            (Some(value), Some(error)) => format!("{} ± {}", digits(value, 3), digits(error, 1)),
+        };
+        let sampled = self.quality_sampled;
+        let residual_variance =
+            measure(self.residual_variance, sampled.and_then(|sampled| sampled.residual_variance_error));
+        write!(
+            f,
+            "Residual variance {residual_variance}, stress {}",
+            measure(self.stress, sampled.and_then(|sampled| sampled.stress_error))
+        )?;
+        match sampled {
+            Some(sampled) => write!(f, " (estimated from {} sampled rows).", sampled.rows)?,
+            None => write!(f, ".")?,
+        }
+        for note in &self.notes {
+            match note {
+                Note::LeftOut(_) => {}
+                Note::Bridged(split) => write!(
+                    f,
+                    "\nnote: {}; they were joined at their closest pairs\n  {}",
+                    pieces(split),
+                    remedy(split)
+                )?,
+                Note::FewerAxes { asked, found: found @ 1.. } => {
+                    write!(
+                        f,
+                        "\nnote: only {found} of the {asked} axes asked for can be given; the rest have no positive eigenvalue"
+                    )?;
+                }
+                note => write!(f, "\nnote: {note}")?,
+            }
+        }
+        Ok(())
+    }
+}
+
+/// `value` to this many significant digits.
+pub(crate) fn digits(value: f64, digits: usize) -> String {
+    match value.abs() {
+        0.0 => "0".into(),
+        1e-5..1e7 => {
+            format!("{value:.*}", (digits as f64 - 1.0 - value.abs().log10().floor()).max(0.0) as usize)
+        }
+        _ => format!("{value:.*e}", digits - 1),
+    }
+}
+
+pub(crate) fn pieces(split: &Split) -> String {
+    format!("the neighbour graph has {} pieces, of {} rows", split.sizes.len(), split.leading_sizes())
+}
+
+pub(crate) fn remedy(split: &Split) -> String {
+    match split.remedy {
+        Remedy::Neighbors(k) => format!("Connect it with -k {k}"),
+        Remedy::Radius(radius) => format!("Connect it with --radius {radius:?}"),
+        Remedy::OutOfReach => {
+            format!("Even -k {LARGEST_CONNECTING_K} does not connect it; embed the pieces separately")
+        }
+    }
+}
