@@ -24,6 +24,7 @@ pub mod limits;
 mod missing;
 mod number;
 mod options;
+mod pages;
 mod place;
 mod reading;
 mod select;

@@ -1,15 +1,13 @@
 //! Where a file's bytes come from.
 
 use std::{
+    borrow::Cow,
     fs::File,
     io::{self, Read},
-    ops::Deref,
     path::PathBuf,
 };
 
-use memmap2::MmapMut;
-
-use crate::{Problem, limits::Limit};
+use crate::{Problem, limits::Limit, pages};
 
 /// A file to read. Its format is told from its contents, never from its name.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,39 +35,22 @@ impl Source {
         }
     }
 
-    pub(crate) fn bytes(&self) -> Result<Box<dyn Deref<Target = [u8]> + '_>, Problem> {
+    pub(crate) fn bytes(&self) -> Result<Cow<'_, [u8]>, Problem> {
         match self {
             Self::Path(path) => {
                 let file = File::open(path).map_err(Problem::Unreadable)?;
-                let about = file.metadata().map_err(Problem::Unreadable)?;
-                Limit::Bytes.check(about.len())?;
-                if about.is_file() && about.len() > 1 << 22 {
-                    return Ok(Box::new(
-                        read_large(file, about.len() as usize).map_err(Problem::Unreadable)?,
-                    ));
-                }
-                Ok(Box::new(read_stream(file)?))
+                let size = file.metadata().map_err(Problem::Unreadable)?.len();
+                read_all(file, size).map(Cow::Owned)
             }
-            Self::Stdin => Ok(Box::new(read_stream(io::stdin().lock())?)),
-            Self::Bytes { bytes, .. } => {
-                Limit::Bytes.check(bytes.len() as u64)?;
-                Ok(Box::new(bytes.as_slice()))
-            }
+            Self::Stdin => read_all(io::stdin().lock(), 0).map(Cow::Owned),
+            Self::Bytes { bytes, .. } => Limit::Bytes.check(bytes.len() as u64).map(|()| bytes.into()),
         }
     }
 }
 
-/// Reads into huge pages, since touching small ones for the first time costs more than the copy.
-fn read_large(mut file: File, size: usize) -> io::Result<MmapMut> {
-    let mut bytes = MmapMut::map_anon(size)?;
-    #[cfg(target_os = "linux")]
-    let _ = bytes.advise(memmap2::Advice::HugePage);
-    file.read_exact(&mut bytes)?;
-    Ok(bytes)
-}
-
-fn read_stream(input: impl Read) -> Result<Vec<u8>, Problem> {
-    let mut bytes = Vec::new();
+fn read_all(input: impl Read, expected: u64) -> Result<Vec<u8>, Problem> {
+    Limit::Bytes.check(expected)?;
+    let mut bytes = pages::reserve(expected as usize)?;
     input.take(Limit::Bytes.most() + 1).read_to_end(&mut bytes).map_err(Problem::Unreadable)?;
     Limit::Bytes.check(bytes.len() as u64)?;
     Ok(bytes)

@@ -2,6 +2,8 @@
 
 use std::{num::NonZeroUsize, sync::Mutex, thread};
 
+use crate::pages;
+
 /// How many threads to use.
 #[derive(Clone, Copy)]
 pub struct Threads(usize);
@@ -37,7 +39,8 @@ impl Threads {
     /// The result of `work` on each position up to `count`, in order.
     pub fn each<R: Send + Default>(self, count: usize, work: impl Fn(usize) -> R + Sync) -> Vec<R> {
         const BATCH: usize = 1 << 14;
-        let mut results: Vec<R> = std::iter::repeat_with(R::default).take(count).collect();
+        let mut results = pages::huge(Vec::with_capacity(count));
+        results.resize_with(count, R::default);
         self.map(results.chunks_mut(BATCH).enumerate(), |(batch, results)| {
             (batch * BATCH..).zip(results).for_each(|(at, result)| *result = work(at));
         });

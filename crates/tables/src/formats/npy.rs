@@ -4,7 +4,7 @@ use ndarray::{Array2, ShapeBuilder};
 use npyz::{DType, Deserialize, NpyFile, NpyHeader, Order, TypeChar, half::f16};
 
 use crate::{
-    Container, Error, IdChoice, Problem, ReadOptions, Reading, Table, TextColumn,
+    Container, Error, IdChoice, Problem, ReadOptions, Reading, Table, TextColumn, pages,
     select::{Choices, Wish},
     write::text::spell,
 };
@@ -85,8 +85,7 @@ fn array(mut bytes: &[u8]) -> Result<Array2<f64>, Problem> {
 }
 
 fn widen<T: Deserialize>(file: NpyFile<&[u8]>, to_f64: impl Fn(T) -> f64) -> Result<Vec<f64>, Problem> {
-    let mut values = Vec::new();
-    values.try_reserve_exact(file.len() as usize).map_err(|cause| Problem::Unreadable(cause.into()))?;
+    let mut values = pages::reserve(file.len() as usize)?;
     for value in file.data().map_err(Problem::damaged)? {
         values.push(to_f64(value.map_err(Problem::damaged)?));
     }

@@ -13,7 +13,8 @@ use crate::{
     threads::Threads,
 };
 
-const CHUNK: usize = 1 << 20;
+/// The bytes that a thread takes at a time: enough for their index to fill huge pages.
+const CHUNK: usize = 8 << 20;
 
 /// The rows down to the first problem, and that problem with its line.
 pub fn rows(text: &str, mark: u8, threads: Threads) -> (Grid<'_>, Option<(usize, Problem)>) {
@@ -51,8 +52,14 @@ struct Chunk<'a> {
 
 impl<'a> Chunk<'a> {
     fn read(text: &'a str, mark: u8, part: Range<usize>) -> Self {
-        let mut chunk =
-            Self { text, mark, block: Block::over(text), at: part.start, lines: 0, problem: None };
+        let mut chunk = Self {
+            text,
+            mark,
+            block: Block::over(text, part.len()),
+            at: part.start,
+            lines: 0,
+            problem: None,
+        };
         let mut reader = RecordReader::new(mark);
         while chunk.at < part.end && chunk.problem.is_none() {
             chunk.problem = chunk.step(&mut reader).err();

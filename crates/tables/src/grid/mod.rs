@@ -4,7 +4,7 @@ mod row;
 
 pub use row::Row;
 
-use crate::{Problem, limits::Limit, write::text::spell};
+use crate::{Problem, limits::Limit, pages, write::text::spell};
 
 /// Rows of cells. Rows may differ in length, and empty rows are not kept.
 #[derive(Default)]
@@ -55,8 +55,11 @@ impl<'a> From<Block<'a>> for Grid<'a> {
 }
 
 impl<'a> Block<'a> {
-    pub fn over(source: &'a str) -> Self {
-        Self { source, ..Self::default() }
+    /// A block for about this many bytes of the source.
+    pub fn over(source: &'a str, bytes: usize) -> Self {
+        let (ends, rows) =
+            (pages::huge(Vec::with_capacity(bytes / 2)), pages::huge(Vec::with_capacity(bytes / 32)));
+        Self { source, ends, rows, ..Self::default() }
     }
 
     pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {

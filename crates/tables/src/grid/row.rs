@@ -52,7 +52,7 @@ impl<'a> Row<'a> {
         for (at, &column) in columns.iter().enumerate() {
             if untyped
                 && let Some(span) = span(ends, column)
-                && let Some(value) = number::bare(&text.as_bytes()[span])
+                && let Some(value) = number::bare(text.as_bytes(), span)
             {
                 visit(at, Token::Number { value, unit: None });
             } else {
@@ -96,5 +96,10 @@ fn trim(cell: &str) -> &str {
             && (c.is_whitespace()
                 || matches!(c, '\0' | '\u{1a}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{feff}'))
     };
-    if cell.starts_with(is_blank) || cell.ends_with(is_blank) { cell.trim_matches(is_blank) } else { cell }
+    // Every blank is ASCII or starts with one of these bytes, so most cells need no decoding.
+    let may_be_blank = |byte: u8| byte <= b' ' || matches!(byte, 0xc2 | 0xe1..=0xe3 | 0xef);
+    match *cell.as_bytes() {
+        [first, .., last] if !may_be_blank(first) && last.is_ascii_graphic() => cell,
+        _ => cell.trim_matches(is_blank),
+    }
 }

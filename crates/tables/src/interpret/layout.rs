@@ -7,6 +7,7 @@ use crate::{
     Container, Delimiter, Error, Problem, ReadOptions, Reading, Remark,
     grid::{Grid, Row},
     limits::Limit,
+    pages,
     threads::Threads,
     write::text::is_formula,
 };
@@ -23,7 +24,7 @@ pub struct Layout<'a> {
 impl<'a> Layout<'a> {
     pub fn of(grid: &'a Grid, options: &ReadOptions, reading: &mut Reading) -> Result<Self, Error> {
         let threads = Threads::new(options.threads);
-        let mut rows = Vec::with_capacity(grid.row_count());
+        let mut rows = pages::huge(Vec::with_capacity(grid.row_count()));
         rows.extend(grid.rows());
         if rows.is_empty() {
             return Err(reading.error(Problem::Empty));
@@ -78,9 +79,7 @@ impl<'a> Layout<'a> {
         let mut used: Vec<bool> = headers.iter().flatten().map(|name| !name.is_empty()).collect();
         used.resize(samples.iter().map(|row| row.len()).fold(used.len(), usize::max), false);
         let mut unseen: Vec<usize> = (0..used.len()).filter(|&column| !used[column]).collect();
-        for row in &samples {
-            unseen.retain(|&column| row.cell(column).is_empty());
-        }
+        unseen.retain(|&column| samples.iter().all(|row| row.cell(column).is_empty()));
         let columns: Vec<usize> =
             (0..used.len()).filter(|column| unseen.binary_search(column).is_err()).collect();
         if samples.is_empty() || columns.is_empty() {

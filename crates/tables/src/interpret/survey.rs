@@ -8,6 +8,7 @@ use super::layout::Layout;
 use crate::{
     Decimal,
     number::{Token, Value},
+    pages,
 };
 
 /// What a column holds.
@@ -30,7 +31,7 @@ pub struct Tally {
 /// A number such as 1,234 is read with the `expected` mark, and read again if that proves wrong.
 pub fn survey(layout: &Layout, expected: Decimal) -> (Array2<f64>, Vec<Tally>) {
     let shape @ (_, width) = (layout.samples.len(), layout.columns.len());
-    let mut values = vec![0.0; shape.0 * width];
+    let mut values = pages::huge(vec![0.0; shape.0 * width]);
     let batch = ((1 << 17) / width).max(256);
     let jobs = layout.samples.chunks(batch).zip(values.chunks_mut(batch * width));
     let batches = layout.threads.map(jobs, |(rows, values)| {

@@ -10,7 +10,10 @@ const MISSING: [&str; 22] = [
 
 /// Reads a number with separators, signs or a unit, as spreadsheets and people write them.
 pub fn read(cell: &str) -> Token {
-    if cell.starts_with(|c| ('\u{4e00}'..='\u{9fff}').contains(&c)) {
+    // Letters start only NA, NaN, NULL, infinity and currencies such as US$, so most text is told at once.
+    let is_letter =
+        |c: char| c.is_ascii_alphabetic() && !"NnIi".contains(c) || ('\u{4e00}'..='\u{9fff}').contains(&c);
+    if cell.starts_with(is_letter) && !cell.bytes().take(3).any(|byte| byte == b'$') {
         return Token::Word;
     }
     let narrowed: String;
@@ -32,10 +35,7 @@ pub fn read(cell: &str) -> Token {
             _ => Token::Word,
         };
     };
-    // Letters come before a number only in a currency, such as US$.
-    if cell.starts_with(|c: char| c.is_ascii_alphabetic()) && !cell[..first].contains('$') {
-        return Token::Word;
-    }
+
     let start = first - usize::from(cell[..first].ends_with(['.', ',']));
     let end = cell.rfind(|c: char| c.is_ascii_digit()).unwrap_or(first) + 1;
     let Some((sign, unit)) = dressing(&cell[..start], &cell[end..]) else { return Token::Word };

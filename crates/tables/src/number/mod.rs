@@ -61,6 +61,10 @@ impl Value {
 
 /// Reads a trimmed cell. A `typed` one was stored as a number, and is spelled as Rust spells it.
 pub fn read(cell: &str, typed: bool) -> Token {
-    let value = if typed { fast_float2::parse(cell).ok().map(Value::Certain) } else { bare(cell.as_bytes()) };
+    let value = if typed {
+        fast_float2::parse(cell).ok().map(Value::Certain)
+    } else {
+        bare(cell.as_bytes(), 0..cell.len())
+    };
     value.map_or_else(|| dressed::read(cell), |value| Token::Number { value, unit: None })
 }

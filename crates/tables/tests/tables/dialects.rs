@@ -134,10 +134,12 @@ proptest! {
     }
 
     #[test]
-    fn digits_are_rounded_as_the_standard_library_rounds_them(cell in "-?[0-9]{1,12}\\.[0-9]{4,12}(e-?[0-9]{1,2})?") {
+    fn digits_are_rounded_as_the_standard_library_rounds_them(cell in "-?[0-9]{1,17}(\\.([0-9]{1,2}|[0-9]{4,12}))?(e-?[0-9]{1,2})?") {
         let expected = cell.parse::<f64>().unwrap().to_bits();
         for cell in [cell.clone(), cell.replace('.', ",")] {
-            prop_assert_eq!(table(format!("n;x\na;{cell}\n")).values[[0, 0]].to_bits(), expected);
+            // Short numbers are read another way near the end of the text.
+            let table = table(format!("n;x\na;{cell}\na long name for a sample;{cell}\n"));
+            prop_assert_eq!(table.values.mapv(f64::to_bits), ndarray::array![[expected], [expected]]);
         }
     }
 
@@ -178,7 +180,7 @@ fn check_sound(bytes: &[u8], header_row: Option<i32>) {
 #[test]
 fn a_large_file_reads_the_same_on_any_number_of_threads() {
     // Most line ends are inside quotes, so the file is cut there too.
-    let rows = (0..60_000).map(|row| format!("s{row},{row}.5,\"one\ntwo,3\nfour,5\nsix and seven\"\r\n"));
+    let rows = (0..400_000).map(|row| format!("s{row},{row}.5,\"one\ntwo,3\nfour,5\nsix and seven\"\r\n"));
     let source = Source::Bytes {
         name: "large".into(),
         bytes: format!("id,x,note\r\n{}", rows.collect::<String>()).into(),
@@ -187,8 +189,8 @@ fn a_large_file_reads_the_same_on_any_number_of_threads() {
         read(&source, &ReadOptions { threads: NonZeroUsize::new(threads), ..ReadOptions::default() }).unwrap()
     };
     let table = on(3);
-    assert!(table.values.iter().copied().eq((0..60_000).map(|row| f64::from(row) + 0.5)));
-    assert!(table.reading.rows.iter().copied().eq((0..60_000).map(|row| 2 + 4 * row)));
+    assert!(table.values.iter().copied().eq((0..400_000).map(|row| f64::from(row) + 0.5)));
+    assert!(table.reading.rows.iter().copied().eq((0..400_000).map(|row| 2 + 4 * row)));
     assert!(table == on(1));
 }
 
