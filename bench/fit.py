@@ -37,12 +37,17 @@ def scikit_learn(rows: Array, k: int) -> Run:
     return best_of(lambda: Isomap(n_neighbors=k, n_jobs=-1).fit_transform(rows))
 
 
-def tapkee(rows: Array, k: int) -> Run:
+def tapkee(rows: Array, k: int) -> Run | None:
     from tapkee import embed
 
     # Its dense solver takes minutes at 10,000 rows; this is its fastest setting.
     options = {"num_neighbors": k, "target_dimension": 2, "eigen_method": "randomized"}
-    return best_of(lambda: embed(np.asfortranarray(rows.T), method="isomap", **options))
+    # Otherwise it doubles k until every row can reach every other along one-way links.
+    options["check_connectivity"] = False
+    try:
+        return best_of(lambda: embed(np.asfortranarray(rows.T), method="isomap", **options))
+    except RuntimeError:
+        return None
 
 
 def command(rows: Array, k: int) -> tuple[Run, Run]:
@@ -85,7 +90,7 @@ def run(wanted: Callable[[str], bool]) -> None:
             f"{duration(theirs.seconds)}, {theirs.megabytes:.0f} MB",
             f"{theirs.seconds / ours.seconds:.0f}×, {theirs.seconds / whole.seconds:.0f}×",
             f"{difference:.0e}",
-            f"{duration(other.seconds)}, {other.megabytes:.0f} MB, {other.seconds / ours.seconds:.0f}×",
+            f"{duration(other.seconds)}, {other.seconds / ours.seconds:.0f}×" if other else "failed",
         )
         if not difference < 1e-6:
             raise SystemExit(f"{name}: the answers disagree")

@@ -7,11 +7,13 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from .inputs import Array
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -41,7 +43,7 @@ def best_of(work: Callable[[], Any], budget: float = 3.0, most: int = 30) -> Run
     return run
 
 
-def alone(measure: Callable[..., Run], *arguments: Any) -> Run:
+def alone(measure: Callable[..., T], *arguments: Any) -> T:
     """Measures in a fresh process, so that no contender inherits another's threads or memory."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(measure, *arguments).result()
