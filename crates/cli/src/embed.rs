@@ -21,6 +21,9 @@ pub struct Embed {
     /// Also write the run's figures as JSON
     #[arg(long, value_name = "FILE")]
     summary: Option<PathBuf>,
+    /// Also write the model, for transform, distances and path. It holds the training rows
+    #[arg(long, value_name = "FILE")]
+    save_model: Option<PathBuf>,
     #[command(flatten)]
     method: MethodFlags,
     #[command(flatten)]
@@ -34,25 +37,27 @@ impl Embed {
         let mut outputs = Outputs::sparing(self.input.path());
         let coordinates = outputs.table(self.output.as_deref())?;
         let mut summary_file = outputs.file(self.summary.as_deref())?;
+        let mut model_file = outputs.file(self.save_model.as_deref())?;
 
         let reading = self.reading.over(ReadOptions { threads: self.run.threads, ..ReadOptions::default() });
-        let settings = self.method.over(Settings { reading, ..Settings::default() });
+        let settings = self.method.over(Settings { reading, ..Settings::default() })?;
         let table = self.input.input().table(&settings.reading)?;
         self.run.tell(&table.reading);
-        let analysis = self.run.watch(|context| Analysis::new(table, settings, context))?;
+        let mut analysis = self.run.watch(|context| Analysis::new(table, settings, context))?;
 
         let summary = analysis.summary();
         if let Some(file) = &mut summary_file {
             writeln!(file, "{}", serde_json::to_string_pretty(&summary)?)?;
         }
-        commit([coordinates.write(&analysis.embedding())?, summary_file])?;
+        if let Some(file) = &mut model_file {
+            file.write_all(&analysis.model_file())?;
+        }
+        commit([coordinates.write(&analysis.embedding())?, summary_file, model_file])?;
         self.run.tell(&summary);
         if let Some(left_out) = summary.left_out() {
             crate::tell(format_args!("warning: {left_out}"));
         }
-        if let Some(path) = &self.output {
-            self.run.tell(format_args!("Wrote {}.", path.display()));
-        }
+        self.run.tell_written([&self.output, &self.summary, &self.save_model]);
         Ok(())
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use geodesica::{Context, Disconnected, Neighborhood, Paths, Sample};
+use geodesica::{Context, Disconnected, Metric, Neighborhood, Paths, Sample};
 use geodesica_report::{Input, Settings};
 use geodesica_tables::{Decimal, Delimiter, IdChoice, Missing, ReadOptions, Source};
 
@@ -35,7 +35,8 @@ fn positive(text: &str) -> Result<f64, &'static str> {
         .ok_or("expected a number above 0")
 }
 
-fn size(text: &str) -> Result<usize, &'static str> {
+/// Reads a memory budget, such as `4GB`.
+pub fn size(text: &str) -> Result<usize, &'static str> {
     let bytes = parse_size::parse_size(text).ok().filter(|&bytes| bytes >= 1_000_000);
     bytes
         .and_then(|bytes| bytes.try_into().ok())
@@ -44,7 +45,7 @@ fn size(text: &str) -> Result<usize, &'static str> {
 
 #[derive(Args)]
 pub struct InputFlags {
-    /// A table (.csv .tsv .txt .xlsx .xls .ods .parquet), an array (.npy), or - for standard input
+    /// A table (.csv .tsv .txt .xlsx .xls .ods .parquet), an array (.npy), a sparse matrix (.npz), or - for standard input
     #[arg(required_unless_present = "sample", conflicts_with = "sample")]
     input: Option<PathBuf>,
     /// Use built-in data instead of a file
@@ -133,7 +134,16 @@ pub struct MethodFlags {
     /// The number of dimensions to embed in [default: 2]
     #[arg(short = 'd', long, value_name = "N", value_parser = count, allow_negative_numbers = true)]
     components: Option<NonZeroUsize>,
-    /// Give each column mean 0 and standard deviation 1 [default for tables]
+    /// The distance between two rows; precomputed means that the input holds distances [default: euclidean]
+    #[arg(long, value_name = "NAME", value_parser = one_of(Metric::ALL))]
+    metric: Option<Metric>,
+    /// The power of the minkowski metric, from 1 to inf [default: 2]
+    #[arg(short = 'p', long, visible_alias = "p", value_name = "P")]
+    power: Option<f64>,
+    /// The minkowski metric's weight for each feature
+    #[arg(long, value_name = "W1,W2,…", value_delimiter = ',')]
+    weights: Option<Vec<f64>>,
+    /// Give each column mean 0 and standard deviation 1 [default for tables, under a Minkowski metric]
     #[arg(long, overrides_with = "no_standardize")]
     standardize: bool,
     /// Use the numbers as they are [default for arrays and samples]
@@ -144,15 +154,26 @@ pub struct MethodFlags {
     #[arg(value_parser = one_of([("largest", Disconnected::Largest), ("bridge", Disconnected::Bridge), ("error", Disconnected::Error)]))]
     disconnected: Option<Disconnected>,
     /// How shortest paths are found; the result is the same [default: auto]
-    #[arg(long, value_name = "HOW", value_parser = one_of([("auto", Paths::Auto), ("factor", Paths::Factor), ("sweeps", Paths::Sweeps)]))]
+    #[arg(long, value_name = "HOW", value_parser = one_of([("auto", Paths::Auto), ("factor", Paths::Factor), ("sweeps", Paths::Sweeps), ("dijkstra", Paths::Dijkstra), ("floyd-warshall", Paths::FloydWarshall)]))]
     paths: Option<Paths>,
 }
 
 impl MethodFlags {
     /// `base`, with what the flags say in place of what it says.
-    pub fn over(self, base: Settings) -> Settings {
+    pub fn over(self, base: Settings) -> anyhow::Result<Settings> {
+        let mut metric = self.metric.clone().unwrap_or(base.metric);
+        if self.power.is_some() || self.weights.is_some() {
+            if self.metric.is_none() && metric == Metric::Euclidean {
+                metric = Metric::Minkowski { p: 2.0, weights: None };
+            }
+            let Metric::Minkowski { p, weights } = &mut metric else {
+                return Err(crate::wrong_call("-p and --weights belong to --metric minkowski"));
+            };
+            (*p, *weights) = (self.power.unwrap_or(*p), self.weights.or(weights.take()));
+        }
         let nearest = self.neighbors.map(|k| Neighborhood::Nearest(k.get()));
-        Settings {
+        Ok(Settings {
+            metric,
             neighborhood: nearest.or(self.radius.map(Neighborhood::Within)).unwrap_or(base.neighborhood),
             components: self.components.map_or(base.components, usize::from),
             standardize: (self.standardize || self.no_standardize)
@@ -161,7 +182,7 @@ impl MethodFlags {
             disconnected: self.disconnected.unwrap_or(base.disconnected),
             paths: self.paths.unwrap_or(base.paths),
             ..base
-        }
+        })
     }
 }
 
@@ -195,6 +216,13 @@ impl RunFlags {
             context = context.on_progress(move |progress| bar.show(progress));
         }
         work(&context)
+    }
+
+    pub fn tell_written<const N: usize>(&self, paths: [&Option<PathBuf>; N]) {
+        let names: Vec<String> = paths.into_iter().flatten().map(|path| path.display().to_string()).collect();
+        if !names.is_empty() {
+            self.tell(format_args!("Wrote {}.", names.join(", ")));
+        }
     }
 
     pub fn tell(&self, line: impl std::fmt::Display) {

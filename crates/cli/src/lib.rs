@@ -4,11 +4,13 @@ mod embed;
 mod flags;
 mod outputs;
 mod progress;
+mod saved;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
 
 use clap::{Parser, Subcommand};
+pub use flags::size as parse_size;
 
 /// Exact Isomap: unfold curved data into a few dimensions.
 #[derive(Parser)]
@@ -23,6 +25,12 @@ struct Arguments {
 enum Command {
     /// Write each row's Isomap coordinates
     Embed(embed::Embed),
+    /// Place new rows in a saved model's embedding
+    Transform(saved::Transform),
+    /// Write geodesic distances between a saved model's samples
+    Distances(saved::Distances),
+    /// Write the shortest path between two of a saved model's samples
+    Path(saved::ShortestPath),
 }
 
 /// Runs the command, whose own name is the first argument, and returns its exit status.
@@ -31,6 +39,9 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         outputs::remove_on_interrupt()?;
         match arguments.command {
             Command::Embed(embed) => embed.run(),
+            Command::Transform(transform) => transform.run(),
+            Command::Distances(distances) => distances.run(),
+            Command::Path(path) => path.run(),
         }
     });
     let Err(error) = outcome else { return 0 };

@@ -1,11 +1,11 @@
-//! Why a fit can fail.
+//! What can go wrong.
 
 use crate::note::Split;
 
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Why a fit failed. Rows and columns are counted from 0.
+/// Why something failed. Rows and columns are counted from 0.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[allow(missing_docs, reason = "each message says what its fields are")]
 pub enum Error {
@@ -27,6 +27,51 @@ pub enum Error {
     )]
     BadValue { row: usize, column: usize, value: f64 },
 
+    #[error("the new rows have {found} columns, and the training rows had {expected}; give the same columns")]
+    WrongColumns { found: usize, expected: usize },
+
+    #[error("row {row} is all zeros, so it has no direction; drop the row or use another metric")]
+    ZeroRow { row: usize },
+
+    #[error("row {row} is constant, so it has no correlation; drop the row or use another metric")]
+    ConstantRow { row: usize },
+
+    #[error(
+        "row {row}, column {column} holds {value}, but haversine needs latitude (±π/2) and then longitude \
+         (±2π) in radians; multiply degrees by π/180"
+    )]
+    NotRadians { row: usize, column: usize, value: f64 },
+
+    #[error("standardising would change the meaning of the numbers under the {metric} metric; turn it off")]
+    CannotStandardize { metric: &'static str },
+
+    #[error(
+        "standardising under the {metric} metric would make sparse rows dense; turn it off, or give dense rows"
+    )]
+    CannotCentre { metric: &'static str },
+
+    #[error(
+        "precomputed distances must be square, not {rows} × {columns}; give a row and a column for each sample"
+    )]
+    NotSquare { rows: usize, columns: usize },
+
+    #[error("row {row}, column {column} holds the negative distance {value}; distances must be 0 or more")]
+    NegativeDistance { row: usize, column: usize, value: f64 },
+
+    #[error(
+        "row {row} is at distance {value} from itself, not 0; if these are similarities, turn them into distances"
+    )]
+    DistanceToItself { row: usize, value: f64 },
+
+    #[error(
+        "the distances are not symmetric: ({row}, {column}) is {value} and ({column}, {row}) is {mirror}; \
+         correct them, or average the matrix with its transpose"
+    )]
+    Asymmetric { row: usize, column: usize, value: f64, mirror: f64 },
+
+    #[error("row {row} is too far from the training rows for its distances to be measured; check its units")]
+    TooFar { row: usize },
+
     #[error("there is no row {row} among {rows}")]
     NoSuchRow { row: usize, rows: usize },
 
@@ -46,6 +91,11 @@ pub enum Error {
     Disconnected(Split),
 
     #[error(
+        "no distance is known between the pieces, so they cannot be bridged: {0}, or embed only the largest"
+    )]
+    Unbridgeable(Split),
+
+    #[error(
         "this needs {} MB of memory, and {} MB are allowed; raise the budget or use fewer rows",
         .needed.div_ceil(1_000_000), .budget / 1_000_000
     )]
@@ -63,6 +113,31 @@ pub enum Error {
     )]
     NotConverged { passes: usize, error: f64 },
 
+    #[error("this is not a geodesica model; give a file that a fit has saved")]
+    NotAModel,
+
+    #[error("the model is damaged or cut short; copy or save it again")]
+    DamagedModel,
+
+    #[error(
+        "the model has format {version}, and this release reads up to {}; upgrade geodesica",
+        crate::MODEL_FORMAT
+    )]
+    NewerModel { version: u32 },
+
     #[error("cancelled")]
     Cancelled,
+}
+
+impl Error {
+    /// Renumbers the row that an error about features names.
+    pub(crate) fn with_row(mut self, renumbered: impl Fn(usize) -> usize) -> Error {
+        use Error::*;
+        if let BadValue { row, .. } | ZeroRow { row } | ConstantRow { row } | NotRadians { row, .. } =
+            &mut self
+        {
+            *row = renumbered(*row);
+        }
+        self
+    }
 }

@@ -1,11 +1,11 @@
 //! The whole method.
 
-use ndarray::ArrayView2;
-
 use crate::context::{Context, Stage};
+use crate::data::{Data, Number};
 use crate::error::Result;
 use crate::graph::Graph;
 use crate::mds::classical_mds;
+use crate::metric::Metric;
 use crate::model::{Model, Timings};
 use crate::params::{Convergence, Disconnected, Neighborhood, Params, Paths};
 use crate::paths::Geodesics;
@@ -31,16 +31,12 @@ pub struct Isomap {
 
 impl Isomap {
     /// Embeds `rows`, which has a row for each sample and a column for each feature.
-    pub fn fit<A: Copy + Into<f64> + Sync>(&self, rows: ArrayView2<'_, A>) -> Result<Model> {
+    pub fn fit<'a, A: Number>(&self, rows: impl Into<Data<'a, A>>) -> Result<Model> {
         self.fit_in(rows, &Context::new())
     }
 
     /// [`fit`](Self::fit), with a say in threads, memory, progress and cancellation.
-    pub fn fit_in<A: Copy + Into<f64> + Sync>(
-        &self,
-        rows: ArrayView2<'_, A>,
-        context: &Context,
-    ) -> Result<Model> {
+    pub fn fit_in<'a, A: Number>(&self, rows: impl Into<Data<'a, A>>, context: &Context) -> Result<Model> {
         let params = self.params.clone();
         params.check()?;
         let mut timings = Timings::default();
@@ -53,7 +49,7 @@ impl Isomap {
                 context,
             )
         })?;
-        let mut geodesics = timings.of(Stage::Paths, || Geodesics::new(&graph, params.paths, context))?;
+        let geodesics = timings.of(Stage::Paths, || Geodesics::new(&graph, params.paths, context))?;
         let embedding = timings.of(Stage::Embedding, || {
             classical_mds(&geodesics, params.components, params.convergence, context)
         })?;
@@ -61,8 +57,18 @@ impl Isomap {
         let measure =
             || timings.of(Stage::Quality, || Quality::of(&geodesics, embedding.coordinates(), context));
         let quality = params.quality.then(measure).transpose()?;
-        geodesics.shrink();
-        Ok(Model { params, points, graph, geodesics, embedding, quality, timings })
+        Ok(Model {
+            params,
+            points: points.detach(),
+            geodesics: geodesics.shrunk(&graph, context)?,
+            graph,
+            embedding,
+            quality,
+            timings,
+            placing: Default::default(),
+            column_names: None,
+            attachments: Default::default(),
+        })
     }
 
     /// 5 neighbours, 2 components, no standardising, and pieces bridged.
@@ -88,6 +94,11 @@ impl Isomap {
     /// The number of axes.
     pub fn components(self, components: usize) -> Self {
         Params { components, ..self.params }.into()
+    }
+
+    /// How the distance between two rows is measured.
+    pub fn metric(self, metric: Metric) -> Self {
+        Params { metric, ..self.params }.into()
     }
 
     /// Whether each column is first given mean 0 and population standard deviation 1.

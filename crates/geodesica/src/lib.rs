@@ -30,11 +30,14 @@
 //! ```
 
 mod context;
+mod data;
 mod error;
+mod file;
 mod graph;
 mod isomap;
 mod lists;
 mod mds;
+mod metric;
 mod model;
 mod neighbors;
 mod note;
@@ -43,17 +46,22 @@ mod paths;
 mod prepare;
 mod quality;
 mod samples;
+mod transform;
 
 pub use context::{Cancel, Context, Progress, SimdLevel, Stage};
+pub use data::{Data, Number, Sparse};
 pub use error::{Error, Result};
+pub use file::MODEL_FORMAT;
 pub use graph::{Edge, Graph};
 pub use isomap::Isomap;
 pub use mds::{Embedding, classical_mds};
+pub use metric::Metric;
 pub use model::{Model, Timings};
 pub use ndarray;
 pub use note::{LARGEST_CONNECTING_K, Note, Remedy, Split};
 pub use params::{Convergence, Disconnected, Neighborhood, Params, Paths};
 pub use paths::Geodesics;
 pub use prepare::{MAX_ROWS, Points};
-pub use quality::{ALL_PAIRS_UP_TO, Quality, Sampled};
+pub use quality::{ALL_PAIRS_UP_TO, Quality, Sampled, reconstruction_error};
 pub use samples::{Drawn, Sample};
+pub use transform::Placed;

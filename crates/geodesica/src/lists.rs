@@ -68,6 +68,12 @@ impl Lists {
         Lists::grouped(self.len(), self.pairs().map(|(from, link)| (link.to, Link { to: from, ..link })))
     }
 
+    pub fn select(&self, which: &[usize]) -> Lists {
+        let mut lists = Lists::with_capacity(which.len(), self.links.len());
+        which.iter().for_each(|&list| lists.push(self.of(list).iter().copied()));
+        lists
+    }
+
     /// The lists of the vertices in `order`, renumbered by their places in it.
     pub fn renumbered(&self, order: &[u32], scale: f64) -> Lists {
         let place = places(order, self.len());

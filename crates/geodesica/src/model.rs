@@ -1,6 +1,7 @@
 //! What a fit returns.
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 use std::time::Instant;
 
 use ndarray::ArrayView2;
@@ -8,7 +9,7 @@ use serde::Serialize;
 
 use crate::context::Stage;
 use crate::graph::Graph;
-use crate::mds::Embedding;
+use crate::mds::{Embedding, Placing};
 use crate::note::Note;
 use crate::params::Params;
 use crate::paths::Geodesics;
@@ -18,12 +19,17 @@ use crate::quality::Quality;
 /// A fitted Isomap. It holds each stage's result, and never an n × n matrix.
 pub struct Model {
     pub(crate) params: Params,
-    pub(crate) points: Points,
+    pub(crate) points: Points<'static>,
     pub(crate) graph: Graph,
     pub(crate) geodesics: Geodesics,
     pub(crate) embedding: Embedding,
     pub(crate) quality: Option<Quality>,
     pub(crate) timings: Timings,
+    pub(crate) placing: OnceLock<Placing>,
+    /// The names of the training columns, if whoever fitted it has set them. They are stored in its file.
+    pub column_names: Option<Vec<String>>,
+    /// Any other text that a program wants stored in the file, under a key of its own.
+    pub attachments: BTreeMap<String, String>,
 }
 
 impl Model {
@@ -53,7 +59,7 @@ impl Model {
     }
 
     /// The training rows.
-    pub fn points(&self) -> &Points {
+    pub fn points(&self) -> &Points<'static> {
         &self.points
     }
 
@@ -72,7 +78,7 @@ impl Model {
         &self.embedding
     }
 
-    /// How long the fit took.
+    /// How long the fit took. A file does not keep this.
     pub fn timings(&self) -> &Timings {
         &self.timings
     }

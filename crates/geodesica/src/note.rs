@@ -50,6 +50,8 @@ pub enum Remedy {
     Radius(f64),
     /// More than [`LARGEST_CONNECTING_K`] neighbours.
     OutOfReach,
+    /// A precomputed graph with more entries.
+    MoreLinks,
 }
 
 impl Split {
@@ -72,6 +74,7 @@ impl fmt::Display for Split {
         match self.remedy {
             Remedy::Neighbors(k) => write!(f, "use {k} neighbours to connect it"),
             Remedy::Radius(radius) => write!(f, "use a radius of {radius:?} to connect it"),
+            Remedy::MoreLinks => write!(f, "give each row more neighbours in the precomputed graph"),
             Remedy::OutOfReach => {
                 write!(
                     f,

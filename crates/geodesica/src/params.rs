@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
+use crate::metric::Metric;
 
 /// Which rows a row is linked to.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,10 +37,15 @@ pub enum Paths {
     Factor,
     /// Sweep the plain graph until nothing changes. For high intrinsic dimension.
     Sweeps,
+    /// Dijkstra's algorithm from every vertex. For teaching and comparing.
+    Dijkstra,
+    /// The Floyd–Warshall algorithm, in n³ time and 4n² bytes. For teaching and comparing.
+    FloydWarshall,
 }
 
 /// When the eigensolver stops.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Convergence {
     /// The largest error allowed in a coordinate, relative to the root mean square of its axis.
     pub tolerance: f64,
@@ -56,10 +62,12 @@ impl Default for Convergence {
 /// The parameters of a fit, as set by the methods of [`Isomap`](crate::Isomap) with the same names.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[allow(missing_docs, reason = "documented on `Isomap`")]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Params {
     pub neighborhood: Neighborhood,
     pub components: usize,
+    pub metric: Metric,
     pub standardize: bool,
     pub disconnected: Disconnected,
     pub paths: Paths,
@@ -72,6 +80,7 @@ impl Default for Params {
         Params {
             neighborhood: Neighborhood::Nearest(5),
             components: 2,
+            metric: Metric::Euclidean,
             standardize: false,
             disconnected: Disconnected::Bridge,
             paths: Paths::Auto,

@@ -1,6 +1,7 @@
 //! Failures, worded for someone who has a table in front of them.
 
 use geodesica::Error as Engine;
+use geodesica_tables::Table;
 
 use crate::summary::{pieces, remedy};
 
@@ -16,16 +17,69 @@ pub enum Error {
     /// The method failed.
     #[error("{}", advice(.0))]
     Method(#[from] Engine),
-    /// A cell holds a number that no distance can be measured with.
-    #[error(
-        "{place}: {value:e} is too large; values must be within ±1e300\n  Correct the cell, or rescale the column"
-    )]
-    Cell {
-        /// The cell, as the user sees it.
+    /// A cell or row holds what the method cannot use.
+    #[error("{place}: {problem}")]
+    At {
+        /// The cell or row, as the user sees it.
         place: String,
-        /// Its value.
-        value: f64,
+        /// What is wrong, and the remedy.
+        problem: String,
     },
+    /// A sample was asked for that a model does not have.
+    #[error(
+        "the model has no sample {0:?}\n  Give an ID of the training table; if it had none, a number from 1"
+    )]
+    NoSuchSample(String),
+}
+
+impl Error {
+    /// Replaces the engine's row and column by the place in the user's file.
+    pub(crate) fn located(error: Engine, table: &Table, rows: &[usize]) -> Error {
+        let cell = |row: usize, column| table.place(rows[row], column);
+        let whole = |row: usize| table.place_of_row(rows[row]);
+        let (place, problem) = match error {
+            Engine::BadValue { row, column, value } => (
+                cell(row, column),
+                format!("{value:e} is not a number within ±1e300\n  Correct the cell, or rescale the column"),
+            ),
+            Engine::NotRadians { row, column, value } => (
+                cell(row, column),
+                format!(
+                    "{value} is out of range: haversine needs latitude and then longitude, in radians\n  \
+                     Multiply degrees by π/180"
+                ),
+            ),
+            Engine::NegativeDistance { row, column, value } => {
+                (cell(row, column), format!("the distance {value} is negative\n  Correct the cell"))
+            }
+            Engine::DistanceToItself { row, value } => (
+                cell(row, row),
+                format!(
+                    "a sample's distance to itself is {value}, not 0\n  Give distances, not similarities, with \
+                     rows and columns in the same order"
+                ),
+            ),
+            Engine::Asymmetric { row, column, value, mirror } => (
+                cell(row, column),
+                format!(
+                    "{value} differs from the {mirror} in {}\n  Make the distances symmetric",
+                    cell(column, row)
+                ),
+            ),
+            Engine::ZeroRow { row } => {
+                (whole(row), "a row of zeros has no direction\n  Delete it, or use another --metric".into())
+            }
+            Engine::ConstantRow { row } => {
+                (whole(row), "a constant row has no correlation\n  Delete it, or use another --metric".into())
+            }
+            Engine::TooFar { row } => (
+                whole(row),
+                "this row is too far from the training rows to measure\n  Check its units".into(),
+            ),
+            error => return error.into(),
+        };
+        Error::At { place, problem }
+    }
 }
 
 fn advice(error: &Engine) -> String {
@@ -33,6 +87,13 @@ fn advice(error: &Engine) -> String {
         Engine::Disconnected(split) => {
             format!(
                 "{}\n  {}, or use --disconnected largest or --disconnected bridge",
+                pieces(split),
+                remedy(split)
+            )
+        }
+        Engine::Unbridgeable(split) => {
+            format!(
+                "{}, with no known distance between them\n  {}, or use --disconnected largest",
                 pieces(split),
                 remedy(split)
             )

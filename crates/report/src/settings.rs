@@ -1,6 +1,6 @@
 //! Everything that decides a result.
 
-use geodesica::{Disconnected, Isomap, Neighborhood, Paths};
+use geodesica::{Disconnected, Isomap, Metric, Neighborhood, Paths};
 use geodesica_tables::{Kind, ReadOptions, Table};
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +14,9 @@ pub struct Settings {
     pub neighborhood: Neighborhood,
     /// The number of axes.
     pub components: usize,
-    /// If unsaid, a table's columns are standardised, since each may have a unit of its own, and an array's are not.
+    /// How the distance between two rows is measured.
+    pub metric: Metric,
+    /// If unsaid, a table's columns are standardised under a Minkowski metric, since each may have its own unit.
     pub standardize: Option<bool>,
     /// What to do with a graph in pieces. The default invents no distance.
     pub disconnected: Disconnected,
@@ -28,6 +30,7 @@ impl Default for Settings {
             reading: ReadOptions::default(),
             neighborhood: Neighborhood::Nearest(12),
             components: 2,
+            metric: Metric::Euclidean,
             standardize: None,
             disconnected: Disconnected::Largest,
             paths: Paths::Auto,
@@ -40,7 +43,8 @@ impl Settings {
         Isomap::new()
             .neighborhood(self.neighborhood)
             .components(self.components)
-            .standardize(self.standardize.unwrap_or(table.kind == Kind::Table))
+            .metric(self.metric.clone())
+            .standardize(self.standardize.unwrap_or(table.kind == Kind::Table && self.metric.is_minkowski()))
             .disconnected(self.disconnected)
             .paths(self.paths)
             .quality(true)

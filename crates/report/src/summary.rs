@@ -19,6 +19,7 @@ pub struct Summary {
     pub n_neighbors: Option<usize>,
     pub radius: Option<f64>,
     pub n_components: usize,
+    pub metric: &'static str,
     pub standardized: bool,
     pub paths: Paths,
     pub eigenvalues: Vec<f64>,
@@ -43,10 +44,11 @@ impl Analysis {
             connected_component_size: model.geodesics().rows_kept(),
             graph_components: model.graph().piece_sizes().len(),
             graph_edges: model.graph().edge_count(),
-            n_features: self.table.values.ncols(),
+            n_features: model.points().columns(),
             n_neighbors,
             radius,
             n_components,
+            metric: model.params().metric.name(),
             standardized: model.params().standardize,
             paths: model.geodesics().route(),
             eigenvalues: model.eigenvalues()[..n_components].to_vec(),
@@ -82,11 +84,13 @@ impl fmt::Display for Summary {
             (None, radius) => format!("radius {}", radius.unwrap_or_default()),
         };
         let scaling = if self.standardized { "standardised" } else { "not standardised" };
+        let metric =
+            if self.metric == "euclidean" { String::new() } else { format!(", {} metric", self.metric) };
         let plural = if self.n_components == 1 { "" } else { "s" };
         let seconds: f64 = self.seconds.0.values().sum();
         writeln!(
             f,
-            "Embedded {} rows in {} dimension{plural} ({links}, {scaling}) in {seconds:.3} s.",
+            "Embedded {} rows in {} dimension{plural} ({links}{metric}, {scaling}) in {seconds:.3} s.",
             self.connected_component_size, self.n_components
         )?;
         let measure = |value: Option<f64>, error: Option<f64>| match (value, error) {
@@ -147,6 +151,7 @@ pub(crate) fn remedy(split: &Split) -> String {
     match split.remedy {
         Remedy::Neighbors(k) => format!("Connect it with -k {k}"),
         Remedy::Radius(radius) => format!("Connect it with --radius {radius:?}"),
+        Remedy::MoreLinks => "Connect it by giving each row more neighbours in the file".into(),
         Remedy::OutOfReach => {
             format!("Even -k {LARGEST_CONNECTING_K} does not connect it; embed the pieces separately")
         }

@@ -75,6 +75,15 @@ pub enum Problem {
     )]
     ArrayShape(Vec<u64>),
 
+    #[error(
+        "this archive is not a sparse matrix in CSR or CSC form\n  Save one with scipy.sparse.save_npz(name, \
+         matrix.tocsr()), or a dense array with numpy.save"
+    )]
+    NotSparse,
+
+    #[error("a sparse matrix is used whole\n  Choose its columns before saving it")]
+    SparseChoice,
+
     #[error("the lists in column {} differ in length\n  Give each row a list of the same length", quote(.0))]
     UnevenLists(String),
 
@@ -98,6 +107,12 @@ pub enum Problem {
 
     #[error("there is no column {}\n  The columns are {}", quote(.name), names(.columns))]
     NoSuchColumn { name: String, columns: Vec<String> },
+
+    #[error(
+        "the model needs the column {}, and the columns are {}\n  Add it, or correct its name",
+        quote(.name), names(.columns)
+    )]
+    FeatureAbsent { name: String, columns: Vec<String> },
 
     #[error("it is empty\n  Check that the table was saved")]
     Empty,

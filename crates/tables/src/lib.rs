@@ -42,5 +42,5 @@ pub use place::{Place, Spot};
 pub use reading::{Container, Reading, Remark};
 pub use source::Source;
 pub use staged::{Staged, refuse_overwrite};
-pub use table::{Kind, Table, TextColumn};
+pub use table::{Kind, SparseValues, Table, TextColumn};
 pub use write::Format;

@@ -29,6 +29,9 @@ pub struct ReadOptions {
     pub exclude: Vec<String>,
     /// Columns to carry as text even if they hold numbers.
     pub labels: Vec<String>,
+    /// The features that a model was fitted on. A file with a header gives these, in this order.
+    #[serde(skip)]
+    pub expected: Vec<String>,
     /// What to do about missing cells.
     pub missing: Missing,
     /// The most threads to read with; one for each core if unsaid. The table does not depend on it.

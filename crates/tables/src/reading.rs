@@ -40,6 +40,10 @@ pub enum Container {
     #[default]
     Memory,
     Npy,
+    /// SciPy's sparse matrix.
+    Npz {
+        columns: usize,
+    },
     Parquet,
     Text {
         encoding: &'static str,
@@ -115,6 +119,7 @@ impl fmt::Display for Reading {
         match &self.container {
             Container::Memory | Container::Workbook { .. } => {}
             Container::Npy => how.push("NumPy array".into()),
+            Container::Npz { .. } => how.push("sparse matrix".into()),
             Container::Parquet => how.push("Parquet".into()),
             Container::Text { encoding, delimiter } => how.push(format!("{encoding}, {delimiter}-separated")),
         }
@@ -128,9 +133,11 @@ impl fmt::Display for Reading {
         if !how.is_empty() {
             write!(f, " ({})", how.join(", "))?;
         }
-        write!(f, ": {}, {}", count(self.rows.len(), "row"), count(self.columns.len(), "feature"))?;
+        let columns =
+            if let Container::Npz { columns } = self.container { columns } else { self.columns.len() };
+        write!(f, ": {}, {}", count(self.rows.len(), "row"), count(columns, "feature"))?;
         match self.id_column.as_deref() {
-            None if matches!(self.container, Container::Memory | Container::Npy) => {}
+            None if matches!(self.container, Container::Memory | Container::Npy | Container::Npz { .. }) => {}
             None => write!(f, ", no ID column")?,
             Some("") => write!(f, ", IDs from the unnamed column")?,
             Some(name) => write!(f, ", IDs from {}", quote(name))?,

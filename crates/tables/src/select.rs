@@ -1,5 +1,7 @@
 //! Turns the names and ranges that a user typed into columns.
 
+use std::collections::HashMap;
+
 use crate::{Problem, ReadOptions, place::letters};
 
 /// What the options say about a column.
@@ -22,10 +24,19 @@ pub struct Choices<'a> {
     pub names: &'a [String],
     /// Each column's place in the file, counted from 1.
     pub positions: &'a [usize],
+    /// Whether the names are the file's own.
+    pub named: bool,
 }
 
 impl Choices<'_> {
     pub fn wishes(&self, options: &ReadOptions) -> Result<Vec<Wish>, Problem> {
+        if self.named && !options.expected.is_empty() {
+            let mut wishes = vec![Wish::Unlisted; self.names.len()];
+            places(&options.expected, self.names)?
+                .into_iter()
+                .for_each(|column| wishes[column] = Wish::Feature);
+            return Ok(wishes);
+        }
         let unsaid = if options.features.is_empty() { Wish::Open } else { Wish::Unlisted };
         let mut wishes = vec![unsaid; self.names.len()];
         let lists = [
@@ -50,7 +61,6 @@ impl Choices<'_> {
     /// The column with this name; failing that, with this position or these letters.
     pub fn one(&self, name: &str) -> Result<usize, Problem> {
         let name = name.trim();
-        let loosely = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
         let loose = loosely(name);
         (self.names.iter().position(|other| other == name))
             .or_else(|| self.names.iter().position(|other| loosely(other) == loose))
@@ -73,4 +83,21 @@ impl Choices<'_> {
             Some(from.min(to)..=from.max(to))
         })
     }
+}
+
+fn loosely(name: &str) -> String {
+    name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+}
+
+/// Where each of a model's features is among `names`. Case and spacing may differ.
+pub fn places(expected: &[String], names: &[String]) -> Result<Vec<usize>, Problem> {
+    let exact: HashMap<&String, usize> = names.iter().zip(0..).collect();
+    let taken: std::collections::HashSet<&String> = expected.iter().collect();
+    let others = names.iter().zip(0..).filter(|(name, _)| !taken.contains(name));
+    let mut loose: HashMap<String, usize> = others.map(|(name, at)| (loosely(name), at)).collect();
+    let place = |name: &String| {
+        let found = exact.get(name).copied().or_else(|| loose.remove(&loosely(name)));
+        found.ok_or_else(|| Problem::FeatureAbsent { name: name.clone(), columns: names.to_vec() })
+    };
+    expected.iter().map(place).collect()
 }

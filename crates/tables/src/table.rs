@@ -17,12 +17,23 @@ pub struct Table {
     pub feature_names: Vec<String>,
     /// The numbers, in row-major order when read from a file. NaN stands for an empty cell.
     pub values: Array2<f64>,
+    /// The numbers of a sparse matrix. `values` then has its rows, but no columns.
+    pub sparse: Option<SparseValues>,
     /// The columns that are not numbers.
     pub text_columns: Vec<TextColumn>,
     /// Whether the columns are named quantities or bare coordinates.
     pub kind: Kind,
     /// How the file was read.
     pub reading: Reading,
+}
+
+/// A matrix of which only some cells are stored.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SparseValues {
+    /// The number of columns.
+    pub columns: usize,
+    /// For each row, the columns and values of its stored cells.
+    pub rows: Vec<Vec<(usize, f64)>>,
 }
 
 /// A column that is carried along as text.
@@ -64,6 +75,27 @@ impl Table {
             Some(name) if self.kind == Kind::Table => format!("{place} ({})", quote(name)),
             _ => place.to_string(),
         }
+    }
+
+    /// Names a row of `values` as the user sees it in their file.
+    pub fn place_of_row(&self, row: usize) -> String {
+        self.reading.at(crate::Spot::Row(self.reading.rows.get(row).copied().unwrap_or(row + 1))).to_string()
+    }
+
+    /// Whether the features' names are the file's own.
+    pub fn has_header(&self) -> bool {
+        self.reading.header_row.is_some() || self.reading.container == crate::Container::Parquet
+    }
+
+    /// Puts the features in the order of these names.
+    pub(crate) fn arrange(&mut self, names: &[String]) -> Result<(), crate::Problem> {
+        let order = crate::select::places(names, &self.feature_names)?;
+        if !order.is_sorted() {
+            self.values = self.values.select(ndarray::Axis(1), &order).as_standard_layout().into_owned();
+            self.feature_names = order.iter().map(|&column| self.feature_names[column].clone()).collect();
+            self.reading.columns = order.iter().map(|&column| self.reading.columns[column]).collect();
+        }
+        Ok(())
     }
 
     /// Keeps only the features at these rising positions.

@@ -23,6 +23,8 @@ pub enum Stage {
     Embedding,
     /// Comparing embedded with geodesic distances.
     Quality,
+    /// Giving new rows their coordinates.
+    Placing,
 }
 
 impl Stage {
@@ -34,6 +36,7 @@ impl Stage {
             Stage::Paths => "paths",
             Stage::Embedding => "embedding",
             Stage::Quality => "quality",
+            Stage::Placing => "placing",
         }
     }
 }

@@ -9,8 +9,12 @@ use crate::note::{LARGEST_CONNECTING_K, Remedy};
 use crate::params::Neighborhood;
 use crate::prepare::Points;
 
-/// A minimum spanning tree of the pieces' closest pairs, by Borůvka's method.
-pub(super) fn spanning(pieces: &Pieces, points: &Points, context: &Context) -> Result<Vec<(u32, Link)>> {
+/// A minimum spanning tree of the pieces' closest pairs, by Borůvka's method; `None` if distances are missing.
+pub(super) fn spanning(
+    pieces: &Pieces,
+    points: &Points,
+    context: &Context,
+) -> Result<Option<Vec<(u32, Link)>>> {
     let mut unions = Unions::new(pieces.sizes.len());
     let mut bridges = Vec::new();
     while unions.count > 1 {
@@ -35,11 +39,14 @@ pub(super) fn spanning(pieces: &Pieces, points: &Points, context: &Context) -> R
                 *best = Some((from, link));
             }
         }
+        if shortest.iter().all(Option::is_none) {
+            return Ok(None);
+        }
         let joins =
             |(from, link): &(u32, Link)| unions.join(groups[*from as usize], groups[link.to as usize]);
         bridges.extend(shortest.into_iter().flatten().filter(joins));
     }
-    Ok(bridges)
+    Ok(Some(bridges))
 }
 
 pub(super) fn connecting_radius(bridges: &[(u32, Link)]) -> Remedy {

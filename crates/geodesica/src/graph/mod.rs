@@ -9,9 +9,10 @@ use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::lists::{Link, Lists};
 use crate::neighbors::{Search, Seekers, trim_for_copies};
-use crate::note::{Note, Split};
+use crate::note::{Note, Remedy, Split};
 use crate::params::{Disconnected, Neighborhood};
-use crate::prepare::{Copies, Points};
+use crate::paths::Dijkstra;
+use crate::prepare::{Copies, Points, Store};
 
 /// Undirected links between neighbouring points. Identical rows share a vertex.
 #[derive(Clone)]
@@ -55,9 +56,13 @@ impl Graph {
             }
         };
         let outward = Search { points, seekers: Seekers::All, neighborhood, edit: &edit, context }.run()?;
+        Ok(Graph { notes, ..Graph::of_links(outward, copies, neighborhood) })
+    }
+
+    pub(crate) fn of_links(outward: Lists, copies: Copies, neighborhood: Neighborhood) -> Graph {
         let lists = undirected(outward);
         let pieces = Pieces::of(&lists, &copies);
-        Ok(Graph { lists, copies, pieces, neighborhood, bridges: Vec::new(), notes })
+        Graph { lists, copies, pieces, neighborhood, bridges: Vec::new(), notes: Vec::new() }
     }
 
     /// Deals with a graph in pieces. Geodesics are taken within the largest piece that then remains.
@@ -72,24 +77,35 @@ impl Graph {
         }
         let needs_bridges =
             disconnected == Disconnected::Bridge || matches!(self.neighborhood, Neighborhood::Within(_));
-        let bridges =
-            if needs_bridges { bridge::spanning(&self.pieces, points, context)? } else { Vec::new() };
+        let bridges = if needs_bridges { bridge::spanning(&self.pieces, points, context)? } else { None };
         let remedy = match self.neighborhood {
             Neighborhood::Nearest(k) => bridge::connecting_k(&self.pieces, k, points, context)?,
-            Neighborhood::Within(_) => bridge::connecting_radius(&bridges),
+            Neighborhood::Within(_) => {
+                bridges.as_deref().map_or(Remedy::OutOfReach, bridge::connecting_radius)
+            }
         };
+        let is_given = matches!(points.store, Store::Links(_));
+        let remedy = if is_given && remedy == Remedy::OutOfReach { Remedy::MoreLinks } else { remedy };
         let split = Split { sizes: self.pieces.sizes.clone(), remedy };
-        match disconnected {
-            Disconnected::Error => return Err(Error::Disconnected(split)),
-            Disconnected::Largest => self.notes.push(Note::LeftOut(split)),
-            Disconnected::Bridge => {
-                let links = self.lists.pairs().chain(bridges.iter().copied());
-                self.lists = undirected(Lists::grouped(self.lists.len(), links));
-                self.bridges = bridges;
+        // The closest pairs of a given graph's pieces need not be among its entries.
+        match (disconnected, bridges.filter(|_| !is_given)) {
+            (Disconnected::Error, _) => return Err(Error::Disconnected(split)),
+            (Disconnected::Largest, _) => self.notes.push(Note::LeftOut(split)),
+            (Disconnected::Bridge, None) => return Err(Error::Unbridgeable(split)),
+            (Disconnected::Bridge, Some(bridges)) => {
+                self.add_bridges(bridges);
                 self.notes.push(Note::Bridged(split));
             }
         }
         Ok(self)
+    }
+
+    pub(crate) fn add_bridges(&mut self, bridges: Vec<(u32, Link)>) {
+        if !bridges.is_empty() {
+            let links = self.lists.pairs().chain(bridges.iter().copied());
+            self.lists = undirected(Lists::grouped(self.lists.len(), links));
+            self.bridges = bridges;
+        }
     }
 
     /// The neighbourhood that was used, with k no larger than the rows allow.
@@ -121,6 +137,21 @@ impl Graph {
             to: first[link.to as usize],
             length: link.length,
         })
+    }
+
+    /// The rows along a shortest path, ends included, each with its distance from the first.
+    /// There is none between different pieces.
+    pub fn path(&self, from: usize, to: usize) -> Result<Option<Vec<(usize, f64)>>> {
+        let rows = self.copies.rows();
+        let vertex =
+            |row: usize| self.copies.vertex_of.get(row).copied().ok_or(Error::NoSuchRow { row, rows });
+        let first = self.copies.first_rows();
+        Ok(Dijkstra::new(&self.lists).path(vertex(from)?, vertex(to)?).map(|path| {
+            let between = path.get(1..path.len() - 1).unwrap_or_default().iter();
+            let last = (to != from).then_some((to, path[0].1));
+            let between = between.rev().map(|&(vertex, distance)| (first[vertex as usize], distance));
+            [(from, 0.0)].into_iter().chain(between).chain(last).collect()
+        }))
     }
 
     /// The vertices that geodesics join.

@@ -14,10 +14,12 @@ use super::{POSITIVE, Spectrum};
 use crate::error::{Error, Result};
 use crate::params::Convergence;
 
+type Times<'a> = dyn Fn(MatRef<f64>, usize) -> Result<Mat<f64>> + 'a;
+
 /// Finds the `wanted` largest eigenpairs of a symmetric matrix, among vectors orthogonal to `centre`.
 pub(super) struct Davidson<'a> {
     /// Multiplies by the matrix. It is also told the number of the pass.
-    pub times: &'a dyn Fn(MatRef<f64>, usize) -> Result<Mat<f64>>,
+    pub times: &'a Times<'a>,
     pub centre: ColRef<'a, f64>,
     pub sketch: &'a Sketch,
     pub wanted: usize,
@@ -87,7 +89,7 @@ impl Davidson<'_> {
             let sketch_error = if pass == 1 { f64::INFINITY } else { sketch.error(basis.as_ref(), new) };
             error = self.error(&ritz, turns.as_ref(), sketch_error, &mut previous_steps);
             if pass > 1 && error <= self.convergence.tolerance {
-                return Ok(self.finish(basis.as_ref(), images.as_ref(), &ritz));
+                return Ok(self.finish(basis.as_ref(), images.as_ref(), &ritz, turns.as_ref()));
             }
             if basis.ncols() + block > BLOCKS_KEPT * widest_block(wanted) {
                 for matrix in [&mut basis, &mut images] {
@@ -160,12 +162,14 @@ impl Davidson<'_> {
             // Steps shrink about geometrically, and the error is the sum of those still to come. A fast
             // start can hide a slow rest, so the rate is never taken as better than the sketch warrants.
             let rate = (step / previous).max(sketch_error / value).min(0.9);
-            3.0 * (step * rate / (1.0 - rate) + turns.col(index).norm_max() / self.entry_size)
+            // The estimate is weakest for an axis that is lost in the sketch's error, and in few rows.
+            let caution = 3.0 + 30.0 * (sketch_error / value).min(1.0) + 3000.0 / residuals.nrows() as f64;
+            caution * (step * rate / (1.0 - rate) + turns.col(index).norm_max() / self.entry_size)
         };
         (0..residuals.ncols()).map(error).fold(0.0, f64::max)
     }
 
-    fn finish(&self, basis: MatRef<f64>, images: MatRef<f64>, ritz: &Ritz) -> Spectrum {
+    fn finish(&self, basis: MatRef<f64>, images: MatRef<f64>, ritz: &Ritz, turns: MatRef<f64>) -> Spectrum {
         let mut vectors = basis.get(.., 1..) * ritz.mixes.get(.., ..self.wanted);
         let mut values = ritz.values[..self.wanted].to_vec();
         for (index, mut vector) in vectors.col_iter_mut().enumerate() {
@@ -173,6 +177,8 @@ impl Davidson<'_> {
             // A large correction of a converged pair is magnified rounding.
             if correction.norm_l2() < 1e-2 {
                 vector += correction;
+                // Placing new points magnifies a trace of a far larger axis by the ratio of their eigenvalues.
+                vector += turns.col(index);
                 vector *= faer::Scale(vector.norm_l2().recip());
                 values[index] += correction.transpose() * ritz.residuals.col(index);
             }

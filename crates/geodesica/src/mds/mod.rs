@@ -6,15 +6,17 @@
 pub(crate) mod algebra;
 mod davidson;
 mod embedding;
+mod placing;
 mod product;
 mod sketch;
 
 use davidson::{BLOCKS_KEPT, Davidson, widest_block};
 pub use embedding::Embedding;
 use faer::{Col, ColRef, Mat, MatRef};
+pub(crate) use placing::Placing;
 use sketch::Sketch;
 
-use crate::context::Context;
+use crate::context::{Context, Stage};
 use crate::error::Result;
 use crate::params::{Convergence, require};
 use crate::paths::Geodesics;
@@ -78,10 +80,25 @@ pub fn classical_mds(
 fn dense(geodesics: &Geodesics, centre: ColRef<f64>, context: &Context) -> Result<Spectrum> {
     let count = geodesics.count;
     context.reserve(5 * count * count * size_of::<f64>())?;
-    let squared = product::squared_columns(geodesics, &(0..count as u32).collect::<Vec<_>>(), context)?;
     let factor = -0.5 * geodesics.rows_kept() as f64;
-    let mut matrix = Mat::from_fn(count, count, |i, j| factor * centre[i] * centre[j] * squared.at(j, i));
-    drop(squared);
+    let matrix = std::sync::Mutex::new(Mat::zeros(count, count));
+    geodesics.fold(
+        (Stage::Embedding, 1),
+        context,
+        || Ok(()),
+        |(), sources, source| {
+            source(&mut |first, strip| {
+                let mut matrix = matrix.lock().expect("no holder panics");
+                for (j, row) in (first..count).zip(strip) {
+                    for (i, distance) in (sources..count).zip(&row.0) {
+                        matrix[(i, j)] = factor * centre[i] * centre[j] * distance * distance;
+                        matrix[(j, i)] = matrix[(i, j)];
+                    }
+                }
+            });
+        },
+    )?;
+    let mut matrix = matrix.into_inner().expect("no holder panics");
     let image_of_centre = &matrix * centre;
     algebra::project_off(centre.as_mat(), matrix.as_mut());
     algebra::project_off(centre.as_mat(), matrix.as_mut().transpose_mut());

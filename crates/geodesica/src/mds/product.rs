@@ -11,7 +11,7 @@ use crate::paths::{Geodesics, LANES, Row, STRIP, Strip};
 pub(super) const GROUP: usize = 4;
 
 /// One vertex's entries in a group of columns.
-type Entries = [f64; GROUP];
+pub(super) type Entries = [f64; GROUP];
 
 /// `S x`, where `S` holds the squared geodesics. Each strip adds its own product and its mirror image's.
 pub(super) fn squared_times(
@@ -64,13 +64,13 @@ pub(super) fn squared_times(
 }
 
 #[inline(always)]
-fn add_to_lanes<S: Simd>(simd: S, strip: &Strip, input: &[Entries], output: &mut [Row; GROUP]) {
+pub(super) fn add_to_lanes<S: Simd>(simd: S, strip: &Strip, input: &[Entries], output: &mut [Row; GROUP]) {
     let width = S::f64s::LEN;
     for lane in (0..LANES).step_by(2 * width) {
         let mut sums = [[S::f64s::splat(simd, 0.0); GROUP]; 2];
-        for half in 0..2 {
+        for (half, sums) in sums.iter_mut().enumerate() {
             for column in 0..GROUP {
-                sums[half][column] = output[column].vector(simd, lane + half * width);
+                sums[column] = output[column].vector(simd, lane + half * width);
             }
         }
         for (row, entries) in strip.iter().zip(input) {
@@ -82,9 +82,9 @@ fn add_to_lanes<S: Simd>(simd: S, strip: &Strip, input: &[Entries], output: &mut
                 }
             }
         }
-        for half in 0..2 {
+        for (half, sums) in sums.iter_mut().enumerate() {
             for column in 0..GROUP {
-                output[column].set_vector::<S>(lane + half * width, sums[half][column]);
+                output[column].set_vector::<S>(lane + half * width, sums[column]);
             }
         }
     }

@@ -30,7 +30,7 @@ impl Candidates {
     pub fn new(search: &Search, scale: f64) -> Self {
         let (k, reach) = match search.neighborhood {
             Neighborhood::Nearest(k) => (k.min(search.points.distinct()), f64::INFINITY),
-            Neighborhood::Within(radius) => (0, search.key_of(radius) * scale),
+            Neighborhood::Within(radius) => (0, search.length().to_key(radius) * scale),
         };
         let mut candidates =
             Candidates { found: Vec::new(), reach, smallest: vec![[0.0; 8]; k.div_ceil(8)], k, full: 0 };

@@ -47,14 +47,14 @@ impl<'a> Harvest<'a> {
 
     /// Adds to `batch` those of a seeker's candidates, whose keys are exact, that are its neighbours.
     pub fn reap(&self, batch: &mut Batch, seeker: u32, candidates: &mut Candidates) -> Result<()> {
-        let search = self.search;
+        let (search, length) = (self.search, self.search.length());
         candidates.shed(super::candidates::with_ties(candidates.reach));
         let reach = match search.neighborhood {
-            Neighborhood::Nearest(_) => search.length_of(candidates.reach),
+            Neighborhood::Nearest(_) => length.of_key(candidates.reach),
             Neighborhood::Within(radius) => radius,
         };
-        candidates.found.iter_mut().for_each(|link| link.length = search.length_of(link.length));
-        candidates.shed(reach * (1.0 + TIE));
+        candidates.found.iter_mut().for_each(|link| link.length = length.of_key(link.length));
+        candidates.shed((reach * (1.0 + TIE)).min(f64::MAX));
         (search.edit)(seeker as usize, &mut candidates.found);
         batch.seekers.push(seeker);
         batch.lists.push(candidates.found.iter().copied());

@@ -1,15 +1,20 @@
 //! Exact nearest neighbours, with all ties.
 //!
-//! Searches compare *keys*, which grow with distance but are cheaper: here, its square.
+//! Searches compare *keys*, which grow with distance but are cheaper, as its square is.
 
 mod candidates;
+mod form;
 mod harvest;
+mod power;
 mod products;
 mod quantized;
 mod rank;
+mod scan;
+mod sparse;
 mod tree;
 mod walk;
 
+use form::Form;
 use harvest::Harvest;
 pub(crate) use rank::{replace_lengths_by_ranks, trim_for_copies};
 use tree::Tree;
@@ -17,8 +22,8 @@ use tree::Tree;
 use crate::context::Context;
 use crate::error::Result;
 use crate::lists::{Link, Lists, NONE};
-use crate::params::Neighborhood;
-use crate::prepare::{Matrix, Points};
+use crate::params::{Neighborhood, require};
+use crate::prepare::{Matrix, Points, Rows, Store};
 
 /// Distances this close, relatively, are equal.
 pub(crate) const TIE: f64 = 1e-10;
@@ -30,11 +35,13 @@ pub(crate) enum Seekers<'a> {
     All,
     /// Some points, each among those of other groups than its own.
     Across { vertices: &'a [u32], groups: &'a [u32] },
+    /// Some of the new rows in `store`, among all points.
+    New { store: &'a Store<'a>, rows: &'a [u32] },
 }
 
 /// One search. Its result has a list for each seeker, in no particular order within the list.
 pub(crate) struct Search<'a> {
-    pub points: &'a Points,
+    pub points: &'a Points<'a>,
     pub seekers: Seekers<'a>,
     pub neighborhood: Neighborhood,
     /// Edits each seeker's list as soon as it is complete, so that what is not wanted is never stored.
@@ -44,65 +51,98 @@ pub(crate) struct Search<'a> {
 
 impl Search<'_> {
     pub fn run(&self) -> Result<Lists> {
+        let is_kept = !matches!(self.seeker_store(), Store::Nothing);
+        require(is_kept, "precomputed points", "freshly prepared", "those of a model")?;
         let harvest = Harvest::new(self)?;
-        let Matrix { columns, .. } = self.points.matrix;
-        let count = self.points.distinct();
+        match &self.points.store {
+            // A handful of seekers cannot repay arranging the points.
+            Store::Features(Rows::Dense(matrix)) if self.seeker_count() > 4 => {
+                self.among_dense(matrix.columns, &harvest)?;
+            }
+            _ => scan::search(self, &harvest)?,
+        }
+        Ok(harvest.into_lists())
+    }
+
+    fn among_dense(&self, columns: usize, harvest: &Harvest) -> Result<()> {
         let mut open: Vec<u32> = (0..self.seeker_count() as u32).collect();
 
         // A tree wins where it can skip most points: always in few columns, and in more if the points
         // lie near a thin sheet. Finding that out costs a tree, which only large searches can spare.
         let mut tree = None;
-        let mut prunes = columns <= 7;
-        if !prunes && columns <= 64 && count.min(open.len()) >= 20_000 {
-            prunes = walk::share_visited(self, tree.insert(Tree::new(self)?)) < 0.08;
+        let mut by_products = columns > 7 && self.form() == Form::Squares;
+        if by_products && columns <= 64 && self.points.distinct().min(open.len()) >= 20_000 {
+            by_products = walk::share_visited(self, tree.insert(Tree::new(self)?)) >= 0.08;
         }
-        if !prunes {
-            open = products::search(self, &harvest)?;
+        if by_products {
+            open = products::search(self, harvest)?;
         }
         if !open.is_empty() {
             let tree = tree.map_or_else(|| Tree::new(self), Ok)?;
-            walk::search(self, &tree, open, !prunes, &harvest)?;
+            walk::search(self, &tree, open, by_products, harvest)?;
         }
-        Ok(harvest.into_lists())
+        Ok(())
+    }
+
+    fn form(&self) -> Form {
+        form::of(self.points).0
+    }
+
+    fn length(&self) -> form::Length {
+        form::of(self.points).1
     }
 
     fn seeker_count(&self) -> usize {
         match self.seekers {
             Seekers::All => self.points.distinct(),
-            Seekers::Across { vertices, .. } => vertices.len(),
+            Seekers::Across { vertices: rows, .. } | Seekers::New { rows, .. } => rows.len(),
         }
     }
 
     #[inline(always)]
-    fn row_of(&self, seeker: usize) -> &[f64] {
+    fn seeker_store(&self) -> &Store<'_> {
+        if let Seekers::New { store, .. } = self.seekers { store } else { &self.points.store }
+    }
+
+    /// Where a seeker is in its store.
+    #[inline(always)]
+    fn index_of(&self, seeker: usize) -> usize {
         match self.seekers {
-            Seekers::All => self.points.matrix.row(seeker),
-            Seekers::Across { vertices, .. } => self.points.matrix.row(vertices[seeker] as usize),
+            Seekers::All => seeker,
+            Seekers::Across { vertices: rows, .. } | Seekers::New { rows, .. } => rows[seeker] as usize,
         }
+    }
+
+    #[inline(always)]
+    fn matrix(&self) -> &Matrix {
+        dense(&self.points.store)
+    }
+
+    #[inline(always)]
+    fn row_of(&self, seeker: usize) -> &[f64] {
+        dense(self.seeker_store()).row(self.index_of(seeker))
     }
 
     /// A seeker never finds a point of its own group.
     #[inline(always)]
     fn group_of_seeker(&self, seeker: usize) -> u32 {
         match self.seekers {
-            Seekers::All => seeker as u32,
-            Seekers::Across { vertices, groups } => groups[vertices[seeker] as usize],
+            Seekers::New { .. } => NONE,
+            _ => self.group_of_point(self.index_of(seeker)),
         }
     }
 
     #[inline(always)]
     fn group_of_point(&self, point: usize) -> u32 {
         match self.seekers {
-            Seekers::All => point as u32,
-            Seekers::Across { groups, .. } => groups.get(point).copied().unwrap_or(NONE),
+            Seekers::Across { groups, .. } => groups[point],
+            _ => point as u32,
         }
     }
+}
 
-    fn length_of(&self, key: f64) -> f64 {
-        key.sqrt() * self.points.scaling.unit
-    }
-
-    fn key_of(&self, length: f64) -> f64 {
-        (length / self.points.scaling.unit).powi(2)
-    }
+#[inline(always)]
+fn dense<'a>(store: &'a Store) -> &'a Matrix {
+    let Store::Features(Rows::Dense(matrix)) = store else { unreachable!("only dense searches ask") };
+    matrix
 }

@@ -8,6 +8,7 @@ use std::sync::Mutex;
 use fearless_simd::{Bytes, Simd, SimdBase, SimdFloat, SimdInt, SimdIntWiden, SimdMask, dispatch};
 
 use super::candidates::{Candidates, with_ties};
+use super::form::Form;
 use super::harvest::{Batch, Harvest};
 use super::quantized::{BAND, Band, Frame, Pairs, Quantized};
 use super::{Search, Seekers};
@@ -25,7 +26,7 @@ const BLOCK: usize = BANDS * BAND;
 pub(super) fn search(search: &Search, harvest: &Harvest) -> Result<Vec<u32>> {
     let (context, count) = (search.context, search.seeker_count());
     let frame = Frame::new(search);
-    let point = |point| (search.points.matrix.row(point), search.group_of_point(point));
+    let point = |point| (search.matrix().row(point), search.group_of_point(point));
     let points = Quantized::new(search.points.distinct(), point, &frame, search)?;
     let seeker = |seeker| (search.row_of(seeker), search.group_of_seeker(seeker));
     let mutual = matches!(search.seekers, Seekers::All);
@@ -89,17 +90,9 @@ pub(super) fn search(search: &Search, harvest: &Harvest) -> Result<Vec<u32>> {
 /// Refills `exact` with the points of `found` and their keys, taken from differences.
 pub(super) fn measure(search: &Search, seeker: usize, found: &[Link], exact: &mut Candidates) {
     exact.clear();
-    let row = search.row_of(seeker).as_chunks::<16>();
+    let (row, matrix) = (search.row_of(seeker), search.matrix());
     dispatch!(search.context.simd.level, simd => for link in found {
-        let other = search.points.matrix.row(link.to as usize).as_chunks::<16>();
-        let mut sums = [0.0; 16];
-        for (a, b) in row.0.iter().zip(other.0) {
-            for lane in 0..16 {
-                sums[lane] += (a[lane] - b[lane]) * (a[lane] - b[lane]);
-            }
-        }
-        let rest: f64 = row.1.iter().zip(other.1).map(|(a, b)| (a - b) * (a - b)).sum();
-        exact.offer(simd, link.to, fearless_simd::f64x8::from_fn(simd, |i| sums[i] + sums[i + 8]).reduce_sum() + rest);
+        exact.offer(simd, link.to, Form::Squares.between(simd, row, matrix.row(link.to as usize)));
     });
 }
 

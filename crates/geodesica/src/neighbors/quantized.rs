@@ -38,7 +38,7 @@ pub(super) struct Frame {
 impl Frame {
     /// Medians, so that outliers do not make all other rows long.
     pub fn new(search: &Search) -> Frame {
-        let matrix = &search.points.matrix;
+        let matrix = search.matrix();
         let count = matrix.rows().min(31);
         let sample: Vec<&[f64]> = (0..count).map(|i| matrix.row(i * matrix.rows() / count)).collect();
         let mut values = vec![0.0; count];

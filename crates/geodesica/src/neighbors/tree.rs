@@ -51,7 +51,7 @@ pub(super) struct Tree {
 
 impl Tree {
     pub fn new(search: &Search) -> Result<Tree> {
-        let matrix = &search.points.matrix;
+        let matrix = search.matrix();
         let order = arrange((0..matrix.rows() as u32).collect(), &|point| matrix.row(point), search)?;
         let leaves = order.len().div_ceil(LEAF);
         let mut tree = Tree {
@@ -74,7 +74,7 @@ impl Tree {
     }
 
     fn fill(&mut self, node: Node, search: &Search) {
-        let columns = search.points.columns();
+        let columns = search.matrix().columns;
         if node.leaves > 1 {
             let [left, right] = node.children().map(|child| {
                 self.fill(child, search);
@@ -91,7 +91,7 @@ impl Tree {
         }
         let points = self.order[node.first_leaf * LEAF..].chunks(LEAF).next().unwrap_or_default();
         let coordinates = &mut self.coordinates[node.first_leaf * columns..][..columns];
-        transpose(points, |point| search.points.matrix.row(point), coordinates);
+        transpose(points, |point| search.matrix().row(point), coordinates);
         for (range, lanes) in self.boxes[node.index * columns..].iter_mut().zip(coordinates) {
             *range = extent(lanes.0.into_iter());
         }

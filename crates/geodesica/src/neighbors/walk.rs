@@ -1,8 +1,9 @@
 //! Searching the tree, a packet of nearby seekers at a time, one in each lane.
 
-use fearless_simd::{Simd, SimdBase, SimdFloat, SimdMask, dispatch};
+use fearless_simd::{Simd, SimdBase, SimdMask, dispatch};
 
 use super::candidates::{Candidates, with_ties};
+use super::form::{Form, specialized};
 use super::harvest::{Batch, Harvest};
 use super::tree::{self, LEAF, Lanes, Node, Tree};
 use super::{Search, Seekers, products};
@@ -26,7 +27,7 @@ pub(super) fn search(
     };
     let tally = context.tally(Stage::Neighbors, 1 + usize::from(after_products), seekers.len() as u64);
     let batches = context.share_with(
-        context.threads_for(seekers.len() * (500 + 30 * search.points.columns())),
+        context.threads_for(seekers.len() * (500 + 30 * search.matrix().columns)),
         seekers.chunks(LEAF),
         || Ok((Packet::new(search), Batch::new())),
         |(packet, batch), seekers| {
@@ -57,6 +58,7 @@ pub(super) fn share_visited(search: &Search, tree: &Tree) -> f64 {
 }
 
 struct Packet {
+    form: Form,
     coordinates: Vec<Lanes>,
     /// The largest key that each seeker still wants.
     bounds: Lanes,
@@ -73,7 +75,8 @@ const TOGETHER: usize = 4;
 impl Packet {
     fn new(search: &Search) -> Packet {
         Packet {
-            coordinates: vec![Lanes([0.0; LEAF]); search.points.columns()],
+            form: search.form(),
+            coordinates: vec![Lanes([0.0; LEAF]); search.matrix().columns],
             bounds: Lanes([0.0; LEAF]),
             groups: [NONE; LEAF],
             candidates: vec![Candidates::new(search, 1.0); LEAF],
@@ -109,8 +112,10 @@ impl Packet {
                 continue;
             }
             let [left, right] = node.children();
-            let (to_left, left_sum) = self.least_keys(simd, &boxes[left.index * columns..][..columns]);
-            let (to_right, right_sum) = self.least_keys(simd, &boxes[right.index * columns..][..columns]);
+            let ranges = [left, right].map(|child| &boxes[child.index * columns..][..columns]);
+            let [(to_left, left_sum), (to_right, right_sum)] = specialized!(self.form, form => {
+                [self.least_keys(simd, form, ranges[0]), self.least_keys(simd, form, ranges[1])]
+            });
             let nearer = usize::from(right_sum < left_sum);
             let children = [(left, to_left), (right, to_right)];
             self.open.extend([children[1 - nearer], children[nearer]]);
@@ -119,17 +124,17 @@ impl Packet {
 
     /// Each seeker's key for the nearest spot in a box, and the sum of them.
     #[inline(always)]
-    fn least_keys<S: Simd>(&self, simd: S, ranges: &[[f64; 2]]) -> (Lanes, f64) {
+    fn least_keys<S: Simd>(&self, simd: S, form: Form, ranges: &[[f64; 2]]) -> (Lanes, f64) {
         let width = S::f64s::LEN;
         let mut keys = Lanes([0.0; LEAF]);
         let mut total = S::f64s::splat(simd, 0.0);
         for lane in (0..LEAF).step_by(width) {
-            let mut key = S::f64s::splat(simd, 0.0);
-            for (column, &[low, high]) in self.coordinates.iter().zip(ranges) {
+            let mut sums = [S::f64s::splat(simd, 0.0); 2];
+            for (column, &range) in self.coordinates.iter().zip(ranges) {
                 let x = S::f64s::from_slice(simd, &column.0[lane..lane + width]);
-                let gap = x - x.max(low).min(high);
-                key = gap.mul_add(gap, key);
+                sums = form.add_range(simd, sums, x, range);
             }
+            let key = form.key(simd, sums);
             key.store_slice(&mut keys.0[lane..lane + width]);
             total += key;
         }
@@ -146,7 +151,7 @@ impl Packet {
                 *lane = active.trailing_zeros() as usize % LEAF;
                 active &= active.wrapping_sub(1);
             }
-            let keys = self.keys(simd, leaf, lanes);
+            let keys = specialized!(self.form, form => self.keys(simd, form, leaf, lanes));
             for (&lane, keys) in lanes.iter().zip(&keys).take(count) {
                 let candidates = &mut self.candidates[lane];
                 let mut near =
@@ -171,23 +176,28 @@ impl Packet {
 
     /// The keys of a leaf's points, for each of the seekers in `lanes`.
     #[inline(always)]
-    fn keys<S: Simd>(&self, simd: S, leaf: &[Lanes], lanes: [usize; TOGETHER]) -> [Lanes; TOGETHER] {
+    fn keys<S: Simd>(
+        &self,
+        simd: S,
+        form: Form,
+        leaf: &[Lanes],
+        lanes: [usize; TOGETHER],
+    ) -> [Lanes; TOGETHER] {
         let width = S::f64s::LEN;
         let mut keys = [Lanes([0.0; LEAF]); TOGETHER];
         for first in (0..LEAF).step_by(2 * width) {
-            let mut sums = [[S::f64s::splat(simd, 0.0); TOGETHER]; 2];
+            let mut sums = [[[S::f64s::splat(simd, 0.0); 2]; TOGETHER]; 2];
             for (points, seekers) in leaf.iter().zip(&self.coordinates) {
                 for (half, sums) in sums.iter_mut().enumerate() {
                     let x = S::f64s::from_slice(simd, &points.0[first + half * width..][..width]);
                     for (sum, lane) in sums.iter_mut().zip(lanes) {
-                        let gap = x - seekers.0[lane];
-                        *sum = gap.mul_add(gap, *sum);
+                        *sum = form.add(simd, *sum, x, S::f64s::splat(simd, seekers.0[lane]));
                     }
                 }
             }
             for (half, sums) in sums.iter().enumerate() {
                 for (sum, keys) in sums.iter().zip(&mut keys) {
-                    sum.store_slice(&mut keys.0[first + half * width..][..width]);
+                    form.key(simd, *sum).store_slice(&mut keys.0[first + half * width..][..width]);
                 }
             }
         }

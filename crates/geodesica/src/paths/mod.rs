@@ -3,13 +3,16 @@
 //! In here vertices have the route's own numbers, and are padded to whole panels with weightless
 //! copies of the last. Lengths are in a unit that keeps their squares in range.
 
+mod dijkstra;
 mod factor;
+mod floyd;
 mod panel;
 mod plain;
 mod query;
 mod route;
 mod triangle;
 
+pub(crate) use dijkstra::Dijkstra;
 pub(crate) use panel::{LANES, Row, STRIP, Seed, Sink, Strip};
 use route::Route;
 use triangle::{Triangle, rows_before};
@@ -24,6 +27,7 @@ use crate::prepare::power_of_two_near;
 /// The lengths of the shortest paths within the largest piece of a graph.
 pub struct Geodesics {
     route: Route,
+    taken: Paths,
     triangle: Option<Triangle>,
     /// The number here of each of the graph's vertices, or [`NONE`] if it is outside the piece.
     pub(crate) numbers: Vec<u32>,
@@ -46,18 +50,29 @@ impl Geodesics {
         let mut geodesics = Geodesics::unstored(graph, paths, context)?;
         let (panels, bytes) = (geodesics.panels(), Triangle::bytes(geodesics.panels()));
         let threads = geodesics.route.threads(panels, bytes, context);
-        match &mut geodesics.route {
-            Route::Factor(factor) => factor.survey(context)?,
-            Route::Plain(lists) if context.fits(bytes + plain::Relaxer::bytes(lists.len())) => {
-                geodesics.triangle = Some(plain::triangle(lists, threads, context)?);
+        let fits = || context.fits(bytes + plain::Relaxer::bytes(geodesics.count));
+        geodesics.triangle = match &mut geodesics.route {
+            Route::Factor(factor) => factor.survey(context).map(|()| None)?,
+            Route::Plain(lists) if paths == Paths::FloydWarshall => Some(floyd::triangle(lists, context)?),
+            Route::Plain(lists) => fits().then(|| plain::triangle(lists, threads, context)).transpose()?,
+            Route::Dijkstra(lists) => {
+                fits().then(|| dijkstra::triangle(lists, threads, context)).transpose()?
             }
-            Route::Plain(_) => {}
-        }
+        };
         Ok(geodesics)
     }
 
-    /// For when few distances are wanted.
-    pub(crate) fn unstored(graph: &Graph, paths: Paths, context: &Context) -> Result<Geodesics> {
+    /// For when few distances are wanted. The textbook algorithms are too slow to be worth repeating then.
+    pub(crate) fn on_request(graph: &Graph, paths: Paths, context: &Context) -> Result<Geodesics> {
+        match paths {
+            Paths::Dijkstra | Paths::FloydWarshall => {
+                Ok(Geodesics { taken: paths, ..Geodesics::unstored(graph, Paths::Auto, context)? })
+            }
+            _ => Geodesics::unstored(graph, paths, context),
+        }
+    }
+
+    fn unstored(graph: &Graph, paths: Paths, context: &Context) -> Result<Geodesics> {
         let kept = graph.kept();
         let lengths = kept.iter().flat_map(|&vertex| graph.lists.of(vertex as usize)).map(|link| link.length);
         let unit = power_of_two_near(lengths.reduce(f64::max).unwrap_or(1.0));
@@ -68,20 +83,26 @@ impl Geodesics {
         let mut weights: Vec<f64> =
             order.iter().map(|&vertex| graph.copies.counts[vertex as usize].into()).collect();
         weights.resize(order.len().next_multiple_of(LANES), 0.0);
-        Ok(Geodesics { route, triangle: None, numbers, of_row, weights, count: order.len(), unit })
+        let taken = match (paths, &route) {
+            (Paths::Auto, Route::Factor(_)) => Paths::Factor,
+            (Paths::Auto, _) => Paths::Sweeps,
+            _ => paths,
+        };
+        Ok(Geodesics { route, taken, triangle: None, numbers, of_row, weights, count: order.len(), unit })
     }
 
     /// Frees the stored distances, if there are any. They are then found again when they are needed.
-    pub fn shrink(&mut self) {
+    pub(crate) fn shrunk(mut self, graph: &Graph, context: &Context) -> Result<Geodesics> {
         self.triangle = None;
+        match self.taken {
+            Paths::Dijkstra | Paths::FloydWarshall => Geodesics::on_request(graph, self.taken, context),
+            _ => Ok(self),
+        }
     }
 
-    /// The route that was taken: [`Paths::Factor`] or [`Paths::Sweeps`].
+    /// The route that was taken, which is never [`Paths::Auto`].
     pub fn route(&self) -> Paths {
-        match self.route {
-            Route::Factor(_) => Paths::Factor,
-            Route::Plain(_) => Paths::Sweeps,
-        }
+        self.taken
     }
 
     /// The number of rows in the piece.

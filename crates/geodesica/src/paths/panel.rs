@@ -96,3 +96,27 @@ pub(super) fn replay(rows: &[Row], sink: &mut Sink) {
         sink(index * STRIP, strip);
     }
 }
+
+/// Swaps the rows and lanes of a square tile.
+#[inline(always)]
+pub(super) fn transpose<S: Simd>(simd: S, from: &[Row], to: &mut [Row]) {
+    let width = S::f64s::LEN;
+    for (from, row) in from.chunks_exact(width).zip((0..LANES).step_by(width)) {
+        for (to, lane) in to.chunks_exact_mut(width).zip((0..LANES).step_by(width)) {
+            let mut square = [S::f64s::splat(simd, 0.0); 8];
+            for index in 0..width {
+                square[index] = from[index].vector(simd, lane);
+            }
+            for _ in 0..width.ilog2() {
+                let old = square;
+                for index in 0..width / 2 {
+                    (square[2 * index], square[2 * index + 1]) =
+                        old[index].interleave(old[index + width / 2]);
+                }
+            }
+            for index in 0..width {
+                to[index].set_vector::<S>(row, square[index]);
+            }
+        }
+    }
+}

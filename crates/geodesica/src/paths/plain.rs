@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use fearless_simd::{Simd, SimdBase, SimdMask, dispatch};
 
-use super::panel::{LANES, Part, Row, Seed};
+use super::panel::{LANES, Part, Row, Seed, transpose};
 use super::triangle::{Triangle, rows_before};
 use crate::context::{Buffer, Context, Stage};
 use crate::error::Result;
@@ -154,27 +154,4 @@ pub(super) fn triangle(lists: &Lists, threads: usize, context: &Context) -> Resu
     context.share_with(threads, triangle.panels_mut(), || Relaxer::new(lists), sweep)?;
     drop(finished);
     Ok(triangle)
-}
-
-#[inline(always)]
-fn transpose<S: Simd>(simd: S, from: &[Row], to: &mut [Row]) {
-    let width = S::f64s::LEN;
-    for (from, row) in from.chunks_exact(width).zip((0..LANES).step_by(width)) {
-        for (to, lane) in to.chunks_exact_mut(width).zip((0..LANES).step_by(width)) {
-            let mut square = [S::f64s::splat(simd, 0.0); 8];
-            for index in 0..width {
-                square[index] = from[index].vector(simd, lane);
-            }
-            for _ in 0..width.ilog2() {
-                let old = square;
-                for index in 0..width / 2 {
-                    (square[2 * index], square[2 * index + 1]) =
-                        old[index].interleave(old[index + width / 2]);
-                }
-            }
-            for index in 0..width {
-                to[index].set_vector::<S>(row, square[index]);
-            }
-        }
-    }
 }

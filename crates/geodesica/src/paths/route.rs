@@ -1,5 +1,6 @@
 //! Choosing how to find the geodesics.
 
+use super::dijkstra::Runner;
 use super::factor::{Elimination, Factor, Fronts, Sweeper};
 use super::panel::{LANES, Seed, Sink, replay};
 use super::plain::{self, Relaxer};
@@ -13,12 +14,14 @@ use crate::params::Paths;
 pub(super) enum Route {
     Factor(Factor),
     Plain(Lists),
+    Dijkstra(Lists),
 }
 
 /// One thread's means of making panels.
 pub(super) enum Worker<'a> {
     Factor(Sweeper<'a>),
     Plain(Relaxer<'a>),
+    Dijkstra(Runner<'a>),
 }
 
 impl Route {
@@ -41,6 +44,9 @@ impl Route {
             }
         }
         context.reserve(Relaxer::bytes(count))?;
+        if paths == Paths::Dijkstra {
+            return Ok((Route::Dijkstra(lists.clone()), (0..count as u32).collect()));
+        }
         let order = plain::order(lists);
         Ok((Route::Plain(lists.renumbered(&order, 1.0)), order))
     }
@@ -49,6 +55,7 @@ impl Route {
         Ok(match self {
             Route::Factor(factor) => Worker::Factor(Sweeper::new(factor)?),
             Route::Plain(lists) => Worker::Plain(Relaxer::new(lists)?),
+            Route::Dijkstra(lists) => Worker::Dijkstra(Runner::new(lists)?),
         })
     }
 
@@ -57,6 +64,7 @@ impl Route {
         let (nanoseconds, bytes) = match self {
             Route::Factor(factor) => (4 * factor.link_count(), 1),
             Route::Plain(lists) => (12 * lists.links.len(), Relaxer::bytes(lists.len())),
+            Route::Dijkstra(lists) => (300 * lists.links.len(), Relaxer::bytes(lists.len())),
         };
         let threads = context.threads_for(panels * nanoseconds).min(panels);
         (context.budget_up_to(held + threads * bytes).saturating_sub(held) / bytes).max(1)
@@ -69,6 +77,7 @@ impl Worker<'_> {
         match self {
             Worker::Factor(sweeper) => sweeper.sweep(seeds, end, sink, context),
             Worker::Plain(relaxer) => replay(&relaxer.reach(&seeds, context)[..end], sink),
+            Worker::Dijkstra(runner) => replay(runner.reach(&seeds, end), sink),
         }
     }
 }

@@ -13,18 +13,26 @@ pub(crate) struct Copies {
 impl Copies {
     pub fn find(hashes: &[u64], equal: impl Fn(usize, usize) -> bool) -> Copies {
         let mut seen = HashTable::<u32>::with_capacity(hashes.len());
-        let mut copies = Copies { vertex_of: Vec::with_capacity(hashes.len()), counts: Vec::new() };
-        for (row, &hash) in hashes.iter().enumerate() {
+        let original = |(row, &hash): (usize, &u64)| {
             let same = |&other: &u32| hashes[other as usize] == hash && equal(other as usize, row);
-            let first = *seen.entry(hash, same, |&other| hashes[other as usize]).or_insert(row as u32).get();
-            let vertex = copies.vertex_of.get(first as usize).copied().unwrap_or_else(|| {
-                copies.counts.push(0);
-                copies.counts.len() as u32 - 1
-            });
-            copies.vertex_of.push(vertex);
-            copies.counts[vertex as usize] += 1;
+            *seen.entry(hash, same, |&other| hashes[other as usize]).or_insert(row as u32).get() as usize
+        };
+        Copies::of_originals(&hashes.iter().enumerate().map(original).collect::<Vec<_>>())
+    }
+
+    /// `originals` has, for each row, an earlier one that it repeats, or else itself.
+    pub fn of_originals(originals: &[usize]) -> Copies {
+        let (mut vertex_of, mut fresh) = (Vec::with_capacity(originals.len()), 0..);
+        for &original in originals {
+            vertex_of.extend(vertex_of.get(original).copied().or_else(|| fresh.next()));
         }
-        copies
+        Copies::of_vertices(vertex_of)
+    }
+
+    pub fn of_vertices(vertex_of: Vec<u32>) -> Copies {
+        let mut counts = vec![0; vertex_of.iter().max().map_or(0, |&last| last as usize + 1)];
+        vertex_of.iter().for_each(|&vertex| counts[vertex as usize] += 1);
+        Copies { vertex_of, counts }
     }
 
     pub fn rows(&self) -> usize {

@@ -5,6 +5,7 @@ use std::hash::BuildHasher;
 use ndarray::{ArrayView2, ArrayViewMut2, Axis};
 
 use crate::context::{Buffer, Context, Stage};
+use crate::data::Number;
 use crate::error::{Error, Result};
 
 /// Beyond this, sums of a few distances could overflow.
@@ -23,14 +24,19 @@ pub(crate) struct Survey {
 }
 
 /// The least and the greatest value of each column.
+#[derive(Clone)]
 pub(crate) struct Ranges {
     pub low: Vec<f64>,
     pub high: Vec<f64>,
 }
 
 impl Ranges {
-    fn empty(columns: usize) -> Self {
+    pub fn empty(columns: usize) -> Self {
         Ranges { low: vec![f64::INFINITY; columns], high: vec![f64::NEG_INFINITY; columns] }
+    }
+
+    pub fn include(&mut self, column: usize, value: f64) {
+        (self.low[column], self.high[column]) = (self.low[column].min(value), self.high[column].max(value));
     }
 
     #[inline(always)]
@@ -42,10 +48,7 @@ impl Ranges {
 
 impl Matrix {
     /// Copies, checks and surveys `rows`, a cacheful at a time.
-    pub fn copy<A>(rows: ArrayView2<'_, A>, context: &Context) -> Result<(Matrix, Survey)>
-    where
-        A: Copy + Into<f64> + Sync,
-    {
+    pub fn copy<A: Number>(rows: ArrayView2<'_, A>, context: &Context) -> Result<(Matrix, Survey)> {
         let columns = rows.ncols();
         let mut matrix = Matrix { values: Buffer::zeroed(rows.len())?, columns };
         let mut hashes = vec![0; rows.nrows()];
@@ -79,8 +82,23 @@ impl Matrix {
         Ok((matrix, Survey { hashes, ranges }))
     }
 
+    /// Calls `edit` with each row's number and values.
+    pub fn edit(
+        &mut self,
+        context: &Context,
+        edit: impl Fn(usize, &mut [f64]) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let (height, columns, threads) =
+            (self.rows_per_block(), self.columns, context.threads_for(self.values.len()));
+        context.share(threads, self.values.chunks_mut(height * columns).enumerate(), |(block, values)| {
+            (block * height..)
+                .zip(values.chunks_exact_mut(columns))
+                .try_for_each(|(row, values)| edit(row, values))
+        })
+    }
+
     /// Enough rows to fill a huge page, so that threads seldom fault on the same one.
-    pub fn rows_per_block(&self) -> usize {
+    fn rows_per_block(&self) -> usize {
         (1_usize << 18).div_ceil(self.columns)
     }
 

@@ -1,11 +1,13 @@
 //! How well an embedding keeps the geodesic distances.
 
+mod reconstruction;
 mod sums;
 
 use ndarray::ArrayView2;
 use rand::RngExt;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
+pub use reconstruction::reconstruction_error;
 use serde::{Deserialize, Serialize};
 use sums::{Layout, Sums};
 

@@ -8,7 +8,7 @@ use crate::context::Context;
 use crate::paths::{Geodesics, LANES, Row, STRIP, Source, Strip};
 
 /// An embedding in the geodesics' order and unit: a column for each axis.
-pub(super) struct Layout(Vec<Vec<f64>>);
+pub(super) struct Layout(pub Vec<Vec<f64>>);
 
 impl Layout {
     pub fn new(geodesics: &Geodesics, coordinates: &ArrayView2<f64>) -> Layout {

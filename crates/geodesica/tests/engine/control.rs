@@ -42,8 +42,11 @@ fn every_stage_can_be_cancelled() {
     for (stage, columns) in STAGES.into_iter().flat_map(|stage| [(stage, 2), (stage, 20)]) {
         let cancel = Cancel::new();
         let context = Context::new().threads(3).cancelled_by(cancel.clone());
-        let context =
-            context.on_progress(move |now| (now.stage == stage).then(|| cancel.cancel()).unwrap_or(()));
+        let context = context.on_progress(move |now| {
+            if now.stage == stage {
+                cancel.cancel()
+            }
+        });
         let fitted = Isomap::new().quality(true).fit_in(draw(Shape::Cube, 2000, columns, 0).view(), &context);
         assert_eq!(fitted.err(), Some(Error::Cancelled));
     }

@@ -3,6 +3,8 @@
 mod cases;
 mod compare;
 mod control;
+mod metrics;
+mod models;
 mod plain;
 mod properties;
 mod real;

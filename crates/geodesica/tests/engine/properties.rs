@@ -76,9 +76,14 @@ fn check(
         .quality(true);
     let right = plain_of(rows.view(), &isomap.fit(rows.view()).unwrap());
     for simd in SimdLevel::available() {
-        for (paths, threads) in
-            [(Paths::Factor, 1), (Paths::Factor, 3), (Paths::Sweeps, 1), (Paths::Sweeps, 3)]
-        {
+        for (paths, threads) in [
+            (Paths::Factor, 1),
+            (Paths::Factor, 3),
+            (Paths::Sweeps, 1),
+            (Paths::Sweeps, 3),
+            (Paths::Dijkstra, 3),
+            (Paths::FloydWarshall, 3),
+        ] {
             let context = Context::new().simd(simd).threads(threads);
             let model = isomap.clone().paths(paths).fit_in(rows.view(), &context).unwrap();
             assert_eq!(model.geodesics().route(), paths);

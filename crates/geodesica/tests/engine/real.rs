@@ -12,7 +12,9 @@ pub fn sets() -> Option<PathBuf> {
     let folder = std::env::var_os("GEODESICA_TEST_DATA").map(|data| PathBuf::from(data).join("sets"));
     if folder.is_none() {
         // Written past the harness, which hides what passing tests print.
-        writeln!(std::io::stderr(), "skipped a test on real data: GEODESICA_TEST_DATA is not set").unwrap();
+        std::io::stderr()
+            .write_all(b"skipped a test on real data: GEODESICA_TEST_DATA is not set\n")
+            .unwrap();
     }
     folder
 }

@@ -2,6 +2,7 @@
 
 mod dialect;
 mod npy;
+mod npz;
 mod parquet;
 mod split;
 mod text;
@@ -21,12 +22,16 @@ pub fn read(source: &Source, options: &ReadOptions) -> Result<Table, Error> {
             let grid = guarded(|| parquet::grid(&bytes, &mut reading));
             interpret::table(&grid.map_err(|problem| reading.error(problem))?, options, reading)
         }
+        [b'P', b'K', 3, 4, ..] if npz::holds_arrays(&bytes) => return npz::table(&bytes, options, reading),
         [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => {
             let grid = guarded(|| workbook::grid(&bytes, options, &mut reading));
             interpret::table(&grid.map_err(|problem| reading.error(problem))?, options, reading)
         }
         _ => text::table(&bytes, options, reading),
     }?;
+    if table.has_header() && !options.expected.is_empty() {
+        table.arrange(&options.expected).map_err(|problem| table.reading.error(problem))?;
+    }
     missing::settle(&mut table, options.missing)?;
     Ok(table)
 }

@@ -24,7 +24,7 @@ pub fn table(bytes: &[u8], options: &ReadOptions, reading: Reading) -> Result<Ta
 }
 
 fn choose_columns(table: &mut Table, options: &ReadOptions) -> Result<(), Problem> {
-    let choices = Choices { names: &table.feature_names, positions: &table.reading.columns };
+    let choices = Choices { names: &table.feature_names, positions: &table.reading.columns, named: false };
     let id = if let IdChoice::Named(name) = &options.id { Some(choices.one(name)?) } else { None };
     let mut features = Vec::new();
     for (column, wish) in choices.wishes(options)?.into_iter().enumerate() {
@@ -44,7 +44,7 @@ fn choose_columns(table: &mut Table, options: &ReadOptions) -> Result<(), Proble
     if features.is_empty() { Err(Problem::NoFeatures) } else { Ok(()) }
 }
 
-fn array(mut bytes: &[u8]) -> Result<Array2<f64>, Problem> {
+pub fn array(mut bytes: &[u8]) -> Result<Array2<f64>, Problem> {
     let header = super::guarded(|| NpyHeader::from_reader(&mut bytes).map_err(Problem::damaged))?;
     let (rows, columns) = match *header.shape() {
         [rows] => (rows, 1),

@@ -44,7 +44,7 @@ impl Roles {
             header.filter(|header| !header.is_empty()).cloned().unwrap_or_else(|| unnamed(column))
         }));
         let positions: Vec<usize> = layout.columns.iter().map(|column| column + 1).collect();
-        let choices = Choices { names: &names, positions: &positions };
+        let choices = Choices { names: &names, positions: &positions, named: layout.headers.is_some() };
         let wishes = choices.wishes(options).map_err(|problem| reading.error(problem))?;
         let numeric: Vec<bool> =
             tallies.iter().enumerate().map(|(at, tally)| tally.is_numeric(layout, at)).collect();

@@ -1,0 +1,99 @@
+//! Dijkstra's algorithm: the textbook route, and the way to one path's vertices.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::panel::{LANES, Row, Seed};
+use super::triangle::Triangle;
+use crate::context::{Buffer, Context, Stage};
+use crate::error::Result;
+use crate::lists::{Lists, NONE};
+
+pub(crate) struct Dijkstra<'a> {
+    lists: &'a Lists,
+    distances: Vec<f64>,
+    previous: Vec<u32>,
+    /// The bits of a distance, which rise with it, and its vertex.
+    open: BinaryHeap<Reverse<(u64, u32)>>,
+}
+
+impl<'a> Dijkstra<'a> {
+    pub fn new(lists: &'a Lists) -> Self {
+        let count = lists.len();
+        Dijkstra { lists, distances: vec![0.0; count], previous: vec![NONE; count], open: BinaryHeap::new() }
+    }
+
+    /// Settles vertices by their distance from `seeds`, until `goal` or the last.
+    fn run<'s>(&mut self, seeds: impl Iterator<Item = &'s Seed>, goal: u32) {
+        self.distances.fill(f64::INFINITY);
+        self.open.clear();
+        seeds.for_each(|seed| self.reach(seed.vertex, seed.length, NONE));
+        while let Some(Reverse((bits, vertex))) = self.open.pop().filter(|next| next.0.1 != goal) {
+            let distance = f64::from_bits(bits);
+            if distance == self.distances[vertex as usize] {
+                for link in self.lists.of(vertex as usize) {
+                    self.reach(link.to, distance + link.length, vertex);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn reach(&mut self, vertex: u32, distance: f64, from: u32) {
+        if distance < self.distances[vertex as usize] {
+            (self.distances[vertex as usize], self.previous[vertex as usize]) = (distance, from);
+            self.open.push(Reverse((distance.to_bits(), vertex)));
+        }
+    }
+
+    /// The vertices of a shortest path with their distances, from the last back to the first.
+    pub fn path(&mut self, from: u32, to: u32) -> Option<Vec<(u32, f64)>> {
+        self.run([Seed { vertex: from, lane: 0, length: 0.0 }].iter(), to);
+        let back = |&vertex: &u32| Some(self.previous[vertex as usize]).filter(|&previous| previous != NONE);
+        let path =
+            std::iter::successors(Some(to), back).map(|vertex| (vertex, self.distances[vertex as usize]));
+        self.distances[to as usize].is_finite().then(|| path.collect())
+    }
+}
+
+/// One thread's means of making panels, a lane at a time.
+pub(super) struct Runner<'a> {
+    dijkstra: Dijkstra<'a>,
+    rows: Buffer<Row>,
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(lists: &'a Lists) -> Result<Self> {
+        Ok(Runner {
+            dijkstra: Dijkstra::new(lists),
+            rows: Buffer::zeroed(lists.len().next_multiple_of(LANES))?,
+        })
+    }
+
+    /// The rows of the vertices before `end`, padding included.
+    pub fn reach(&mut self, seeds: &[Seed], end: usize) -> &[Row] {
+        for lane in 0..LANES {
+            self.dijkstra.run(seeds.iter().filter(|seed| seed.lane == lane), NONE);
+            let distances = &self.dijkstra.distances;
+            let padded = distances.iter().chain(std::iter::repeat(&distances[distances.len() - 1]));
+            self.rows[..end].iter_mut().zip(padded).for_each(|(row, &distance)| row.0[lane] = distance);
+        }
+        &self.rows[..end]
+    }
+}
+
+pub(super) fn triangle(lists: &Lists, threads: usize, context: &Context) -> Result<Triangle> {
+    let panels = lists.len().div_ceil(LANES);
+    let mut triangle = Triangle::zeroed(panels)?;
+    let tally = context.tally(Stage::Paths, 1, panels as u64);
+    context.share_with(
+        threads,
+        triangle.panels_mut(),
+        || Runner::new(lists),
+        |runner, (panel, rows)| {
+            rows.copy_from_slice(runner.reach(&Seed::of_panel(panel, lists.len()), rows.len()));
+            tally.add(1)
+        },
+    )?;
+    Ok(triangle)
+}

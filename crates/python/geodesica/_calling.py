@@ -1,0 +1,43 @@
+"""What every call of the engine needs: its rows, and its resources."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import issparse
+
+from ._engine import Run
+
+Floats = NDArray[np.floating[Any]]
+
+
+def engine_rows(X: Any) -> Any:
+    """A checked array or CSR matrix, in the form that the engine takes."""
+    if issparse(X):
+        values = np.ascontiguousarray(X.data, np.float64)
+        return X.shape[1], X.indptr.astype(np.uintp), X.indices.astype(np.uintp), values
+    return X if X.flags.aligned else X.copy()
+
+
+@contextmanager
+def resources(n_jobs: int | None, memory_limit: float | str | None, verbose: int) -> Iterator[Run]:
+    width = 0
+
+    def show(line: str) -> None:
+        nonlocal width
+        width = max(width, len(line))
+        print("\r" + line.ljust(width), end="", file=sys.stderr, flush=True)
+
+    # joblib sets this in its workers, to their share of the cores.
+    allowed = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
+    most = {"most": int(allowed)} if n_jobs is None and allowed.isdecimal() and int(allowed) else {}
+    memory = memory_limit if isinstance(memory_limit, str | None) else str(int(min(memory_limit, 2**62)))
+    try:
+        yield Run(-1 if n_jobs is None else n_jobs, **most, memory=memory, show=show if verbose else None)
+    finally:
+        if width:
+            print("\r" + " " * width, end="\r", file=sys.stderr, flush=True)

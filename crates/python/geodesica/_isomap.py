@@ -1,0 +1,320 @@
+"""The estimator."""
+
+from __future__ import annotations
+
+import json
+import warnings
+from collections.abc import Callable
+from numbers import Real
+from os import PathLike
+from pathlib import Path
+from typing import Any, ClassVar, Literal
+
+import numpy as np
+from sklearn import manifold
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.neighbors import NearestNeighbors
+from sklearn.utils._param_validation import Interval, StrOptions
+from sklearn.utils.validation import validate_data
+
+from ._calling import Floats, engine_rows
+from ._engine import METRICS, Model
+from ._fitted import LAZY, Fitted
+from ._foreign import INDEXES, ForeignSearch
+from ._params import engine_metric, from_engine, to_engine
+
+# The engine checks for NaN itself, so that it can say where one is.
+CHECKS = {"accept_sparse": "csr", "dtype": [np.float64, np.float32], "ensure_all_finite": False}
+
+
+class Isomap(Fitted, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+    """Isomap embedding: exact, and without the n × n matrix.
+
+    It takes the place of :class:`sklearn.manifold.Isomap`.
+
+    Parameters
+    ----------
+    n_neighbors : int or None, default=5
+        Link each sample to this many nearest others, and to any tied with the last of them.
+    radius : float or None, default=None
+        Link each sample to all within this distance instead. `n_neighbors` must then be None.
+    n_components : int, default=2
+        The number of coordinates.
+    eigen_solver : {'auto', 'arpack', 'dense'}, default='auto'
+        Has no effect: one solver serves all sizes.
+    tol : float, default=0
+        The largest error in a coordinate, relative to its axis's root mean square. 0 means 1e-6.
+    max_iter : int or None, default=None
+        The most passes that the solver may make over the geodesics. None means 300.
+    path_method : {'auto', 'FW', 'D'}, default='auto'
+        The fastest route, Floyd–Warshall's algorithm or Dijkstra's. The result is the same.
+    neighbors_algorithm : {'auto', 'brute', 'kd_tree', 'ball_tree'}, default='auto'
+        Used only where scikit-learn finds the neighbours, and for `nbrs_`.
+    n_jobs : int or None, default=None
+        The number of threads. None means every core, but at most ``OMP_NUM_THREADS``.
+    metric : str or callable, default='minkowski'
+        'euclidean', 'sqeuclidean', 'manhattan', 'chebyshev', 'minkowski', 'cosine', 'angular',
+        'correlation', 'hamming', 'jaccard', 'braycurtis', 'canberra', 'haversine', 'mahalanobis',
+        'seuclidean', or 'precomputed' for a matrix of distances or a sparse graph. Any other of
+        scikit-learn's metrics, or a callable, gets its neighbours from scikit-learn.
+    p : float, default=2
+        The power of the Minkowski metric.
+    metric_params : dict or None, default=None
+        ``w`` for 'minkowski', ``V`` for 'seuclidean', ``V`` or ``VI`` for 'mahalanobis'.
+    standardize : bool, default=False
+        Give each feature mean 0 and standard deviation 1 first.
+    disconnected : {'bridge', 'largest', 'error'}, default='bridge'
+        If the graph is in pieces: join them at their closest pairs, embed the largest and leave the
+        other samples NaN, or raise a ValueError.
+    memory_limit : int, str or None, default=None
+        The memory budget, in bytes or as in ``'4GB'``. None means half of the machine's memory.
+    verbose : bool, default=False
+        Show a progress bar on standard error during long work.
+
+    Attributes
+    ----------
+    embedding_ : ndarray of shape (n_samples, n_components)
+        The coordinates of the training samples.
+    eigenvalues_ : ndarray of shape (n_components,)
+        The sum of each axis's squared coordinates.
+    residual_variance_ : float
+        One minus the squared correlation of geodesic and embedded distances; NaN if undefined.
+        Past 20,000 distinct samples, this and `stress_` are estimated from 1,024 of them.
+    stress_ : float
+        The root of the summed squared differences of those distances, over the summed squared geodesics.
+    graph_ : sparse matrix of shape (n_samples, n_samples)
+        The lengths of the links. A repeated sample is linked to its first copy by a stored 0.
+    dist_matrix_ : ndarray of shape (n_samples, n_samples)
+        The geodesic distances, built when first read. See also :meth:`geodesic_distances`.
+    nbrs_ : sklearn.neighbors.NearestNeighbors
+        Fitted on the training samples, after any standardizing, when first read.
+    kernel_pca_ : sklearn.decomposition.KernelPCA
+        Fitted on the geodesic distances when first read, which is slow.
+    n_features_in_ : int
+        The number of features seen in :meth:`fit`.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names, if all were strings.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_swiss_roll
+    >>> from geodesica import Isomap
+    >>> X, _ = make_swiss_roll(2000, random_state=0)
+    >>> isomap = Isomap(n_neighbors=10).fit(X)
+    >>> isomap.embedding_.shape, isomap.residual_variance_ < 0.001
+    ((2000, 2), True)
+    """
+
+    # Pickles name the class by this, so it must outlive any move of this file.
+    __module__ = "geodesica"
+
+    _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
+        **manifold.Isomap._parameter_constraints,
+        "metric": [
+            StrOptions({*METRICS, *manifold.Isomap._parameter_constraints["metric"][0].options}),
+            callable,
+        ],
+        "p": [Interval(Real, 1, np.inf, closed="both")],
+        "standardize": ["boolean"],
+        "disconnected": [StrOptions({"bridge", "largest", "error"})],
+        "memory_limit": [Interval(Real, 1e6, np.inf, closed="both"), str, None],
+        "verbose": ["verbose"],
+    }
+
+    def __init__(
+        self,
+        *,
+        n_neighbors: int | None = 5,
+        radius: float | None = None,
+        n_components: int = 2,
+        eigen_solver: Literal["auto", "arpack", "dense"] = "auto",
+        tol: float = 0,
+        max_iter: int | None = None,
+        path_method: Literal["auto", "FW", "D"] = "auto",
+        neighbors_algorithm: Literal["auto", "brute", "kd_tree", "ball_tree"] = "auto",
+        n_jobs: int | None = None,
+        metric: str | Callable[..., float] = "minkowski",
+        p: float = 2,
+        metric_params: dict[str, Any] | None = None,
+        standardize: bool = False,
+        disconnected: Literal["bridge", "largest", "error"] = "bridge",
+        memory_limit: float | str | None = None,
+        verbose: int = False,
+    ) -> None:
+        self.n_neighbors = n_neighbors
+        self.radius = radius
+        self.n_components = n_components
+        self.eigen_solver = eigen_solver
+        self.tol = tol
+        self.max_iter = max_iter
+        self.path_method = path_method
+        self.neighbors_algorithm = neighbors_algorithm
+        self.n_jobs = n_jobs
+        self.metric = metric
+        self.p = p
+        self.metric_params = metric_params
+        self.standardize = standardize
+        self.disconnected = disconnected
+        self.memory_limit = memory_limit
+        self.verbose = verbose
+
+    def fit(self, X: Any, y: Any = None) -> Isomap:
+        """Embed X.
+
+        Parameters
+        ----------
+        X : {array-like, sparse matrix, BallTree, KDTree, NearestNeighbors} of shape (n_samples, n_features)
+            The samples, or their distances if `metric` is 'precomputed'.
+        y : None
+            Ignored.
+
+        Returns
+        -------
+        self : Isomap
+            The fitted estimator.
+        """
+        self._validate_params()
+        metric = None if isinstance(X, INDEXES) else engine_metric(self.metric, self.p, self.metric_params)
+        params = to_engine(self, metric)
+        # A fit that fails must not leave the last one's results beside this one's features.
+        for name in [*LAZY, "embedding_", "eigenvalues_", "n_features_in_", "feature_names_in_"]:
+            self.__dict__.pop(name, None)
+        if not isinstance(X, INDEXES):
+            X = validate_data(self, X, ensure_min_samples=2, **CHECKS)
+        dtype = getattr(X, "dtype", np.dtype(np.float64)).name
+
+        foreign = None
+        if metric is None:
+            shared = {
+                key: getattr(self, key) for key in ("n_neighbors", "radius", "metric", "p", "metric_params")
+            }
+            nbrs = NearestNeighbors(**shared, algorithm=self.neighbors_algorithm, n_jobs=self.n_jobs)
+            foreign = ForeignSearch(nbrs, X, self.standardize)
+            X = foreign.training_graph(bridge=self.disconnected == "bridge")
+            params |= {"metric": "precomputed", "neighborhood": {"within": np.inf}, "standardize": False}
+
+        names = getattr(self, "feature_names_in_", None)
+        plain = {
+            key: value for key, value in self.get_params().items() if isinstance(value, str | int | float)
+        }
+        kept = {"dtype": dtype, "params": plain}
+        with self._resources() as run:
+            names = None if names is None else list(names)
+            self._adopt(
+                Model.fit(engine_rows(X), params, names, {"python": json.dumps(kept)}, run), dtype, foreign
+            )
+        for message in self._model.warnings():
+            warnings.warn(message, stacklevel=2)
+        return self
+
+    def _adopt(self, model: Model, dtype: str, foreign: ForeignSearch | None) -> None:
+        self._model, self._foreign = model, foreign
+        self.n_features_in_ = foreign.nbrs._fit_X.shape[1] if foreign else model.shape[1]
+        self.embedding_ = model.coordinates().astype(dtype, copy=False)
+        self.eigenvalues_ = model.eigenvalues()
+
+    def fit_transform(self, X: Any, y: Any = None) -> Floats:
+        """Embed X, and return its coordinates.
+
+        Parameters
+        ----------
+        X : {array-like, sparse matrix, BallTree, KDTree, NearestNeighbors} of shape (n_samples, n_features)
+            The samples, or their distances if `metric` is 'precomputed'.
+        y : None
+            Ignored.
+
+        Returns
+        -------
+        X_new : ndarray of shape (n_samples, n_components)
+            The coordinates.
+        """
+        return self.fit(X, y).embedding_
+
+    def transform(self, X: Any) -> Floats:
+        """Place new samples by their geodesic distances to the training samples.
+
+        Parameters
+        ----------
+        X : {array-like, sparse matrix} of shape (n_queries, n_features)
+            The samples, or their distances to the training samples if `metric` is 'precomputed'.
+
+        Returns
+        -------
+        X_new : ndarray of shape (n_queries, n_components)
+            The coordinates. A training sample gets its own.
+        """
+        model = self._fitted()
+        X = validate_data(self, X, reset=False, **CHECKS)
+        dtype = X.dtype
+        far: list[int] = []
+        if self._foreign:
+            X, far = self._foreign.new_graph(X, link_far=model.params()["disconnected"] != "largest")
+        with self._resources() as run:
+            coordinates, linked_far, left_out = model.transform(engine_rows(X), run)
+        for rows, fate in [
+            (
+                far or linked_far,
+                "no neighbor within the radius, and were linked to the nearest training sample",
+            ),
+            (left_out, "no neighbor in the embedded component, and are NaN"),
+        ]:
+            if rows:
+                warnings.warn(f"{len(rows)} samples (first: row {rows[0]}) have {fate}.", stacklevel=3)
+        return coordinates.astype(dtype, copy=False)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write a model file, which every later release and ``geodesica transform`` can open.
+
+        Parameters
+        ----------
+        path : str or path
+            Where to write it. The file holds the training samples.
+        """
+        model = self._fitted()
+        if self._foreign:
+            raise ValueError(
+                "A model whose neighbors come from scikit-learn has no file format; pickle it instead"
+            )
+        model.save(path)
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Isomap:
+        """Read a model file. Unlike a pickle, it can run no code.
+
+        Parameters
+        ----------
+        path : str or path
+            A file from :meth:`save` or ``geodesica embed --save-model``.
+
+        Returns
+        -------
+        isomap : Isomap
+            The fitted estimator.
+        """
+        model = Model(Path(path).read_bytes())
+        kept = json.loads(model.attachments.get("python", "{}"))
+        isomap = cls(**from_engine(model.params()) | kept.get("params", {}))
+        isomap._adopt(model, kept.get("dtype", "float64"), None)
+        if model.column_names:
+            isomap.feature_names_in_ = np.array(model.column_names, object)
+        return isomap
+
+    @property
+    def _n_features_out(self) -> int:
+        return int(self.embedding_.shape[1])
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return "embedding_" in vars(self)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in super().__getstate__().items() if name not in LAZY}
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
+        tags.input_tags.sparse = True
+        tags.input_tags.pairwise = tags.input_tags.positive_only = self.metric == "precomputed"
+        return tags
+
+
+load = Isomap.load

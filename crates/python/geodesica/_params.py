@@ -1,0 +1,82 @@
+"""Between scikit-learn's parameters and the engine's."""
+
+from typing import Any
+
+import numpy as np
+
+from ._engine import METRICS
+
+ALIASES = {"l2": "euclidean", "l1": "manhattan", "cityblock": "manhattan"}
+PATHS = {"auto": "auto", "D": "dijkstra", "FW": "floyd-warshall"}
+
+# For each metric with parameters, the keys of `metric_params` that the engine understands.
+METRIC_PARAMS = {"minkowski": {"p", "w"}, "seuclidean": {"V"}, "mahalanobis": {"V", "VI"}}
+
+# Rounding alone moves coordinates by about this much.
+LEAST_TOLERANCE = 1e-10
+
+
+def engine_metric(metric: Any, p: float, metric_params: dict[str, Any] | None) -> Any:
+    """The metric as the engine names it, or None if only scikit-learn knows it."""
+    name = ALIASES.get(metric, metric) if isinstance(metric, str) else None
+    given = {key: value for key, value in (metric_params or {}).items() if value is not None}
+    if name not in METRICS or not given.keys() <= METRIC_PARAMS.get(name, set()):
+        return None
+
+    def numbers(key: str) -> list[float] | None:
+        return np.asarray(given[key], np.float64).ravel().tolist() if key in given else None
+
+    if name == "minkowski":
+        return {name: {"p": float(given.get("p", p)), "weights": numbers("w")}}
+    if name == "seuclidean":
+        return {name: {"variances": numbers("V")}}
+    if name == "mahalanobis":
+        if "V" in given:
+            given.setdefault("VI", np.linalg.inv(given["V"]))
+        matrix = {"v": 1, "dim": np.atleast_2d(given["VI"]).shape, "data": numbers("VI")} if given else None
+        return {name: {"inverse_covariance": matrix}}
+    return name
+
+
+def to_engine(isomap: Any, metric: Any) -> dict[str, Any]:
+    if isomap.n_neighbors is not None and isomap.radius is not None:
+        raise ValueError(
+            f"Both n_neighbors and radius are provided. Use Isomap(radius={isomap.radius}, n_neighbors=None) "
+            "if intended to use radius-based neighbors"
+        )
+    if isomap.n_neighbors is None and isomap.radius is None:
+        raise ValueError("Neither n_neighbors nor radius is provided. Set one of them")
+    by_count = isomap.radius is None
+    return {
+        "neighborhood": {"nearest": int(isomap.n_neighbors)}
+        if by_count
+        else {"within": float(isomap.radius)},
+        "components": int(isomap.n_components),
+        "metric": metric,
+        "standardize": bool(isomap.standardize),
+        "disconnected": isomap.disconnected,
+        "paths": PATHS[isomap.path_method],
+        "convergence": {
+            **({"tolerance": max(float(isomap.tol), LEAST_TOLERANCE)} if isomap.tol else {}),
+            **({"max_passes": int(isomap.max_iter)} if isomap.max_iter else {}),
+        },
+    }
+
+
+def from_engine(params: dict[str, Any]) -> dict[str, Any]:
+    metric = params["metric"]
+    ((name, fields),) = (metric if isinstance(metric, dict) else {metric: {}}).items()
+    arrays = {"w": fields.get("weights"), "V": fields.get("variances")}
+    if matrix := fields.get("inverse_covariance"):
+        arrays["VI"] = np.reshape(matrix["data"], matrix["dim"])
+    return {
+        "n_neighbors": params["neighborhood"].get("nearest"),
+        "radius": params["neighborhood"].get("within"),
+        "n_components": params["components"],
+        "metric": name,
+        "p": fields.get("p", 2),
+        "metric_params": {key: np.array(value) for key, value in arrays.items() if value is not None} or None,
+        "standardize": params["standardize"],
+        "disconnected": params["disconnected"],
+        "path_method": {ours: theirs for theirs, ours in PATHS.items()}.get(params["paths"], "auto"),
+    }

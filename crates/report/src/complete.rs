@@ -1,0 +1,57 @@
+//! From a table's rows to the engine's and back. Rows that were dropped for missing cells never reach it.
+
+use geodesica::{Data, Model, Sparse};
+use geodesica_tables::Table;
+use ndarray::{Array2, ArrayView2, Axis, CowArray, Ix2, s};
+
+use crate::error::{Error, Result};
+
+pub(crate) struct Complete<'a> {
+    table: &'a Table,
+    /// The table's row for each of the engine's.
+    pub rows: Vec<usize>,
+    values: CowArray<'a, f64, Ix2>,
+    sparse: Option<Sparse>,
+}
+
+impl<'a> Complete<'a> {
+    pub fn of(table: &'a Table) -> Result<Self> {
+        let all = &table.values;
+        let rows: Vec<usize> =
+            (0..all.nrows()).filter(|&row| all.get((row, 0)).is_none_or(|x| !x.is_nan())).collect();
+        let values =
+            if rows.len() == all.nrows() { all.view().into() } else { all.select(Axis(0), &rows).into() };
+        let sparse = (table.sparse.as_ref()).map(|sparse| {
+            Sparse::from_rows(sparse.columns, sparse.rows.iter().map(|row| row.iter().copied()))
+        });
+        Ok(Complete { table, rows, values, sparse: sparse.transpose()? })
+    }
+
+    /// Hands the rows to `work`. Its errors come back with places in the user's file.
+    pub fn run<T>(&self, work: impl FnOnce(Data<f64>) -> geodesica::Result<T>) -> Result<T> {
+        let data = self.sparse.as_ref().map_or(self.values.view().into(), Data::from);
+        work(data).map_err(|error| Error::located(error, self.table, &self.rows))
+    }
+}
+
+/// Axes of zeros are left out, unless there is no other.
+pub(crate) fn with_coordinates(
+    table: &Table,
+    rows: &[usize],
+    coordinates: ArrayView2<f64>,
+    model: &Model,
+) -> Table {
+    let axes = model.embedding().axes().max(1);
+    let mut values = Array2::from_elem((table.values.nrows(), axes), f64::NAN);
+    for (&row, found) in rows.iter().zip(coordinates.slice(s![.., ..axes]).rows()) {
+        values.row_mut(row).assign(&found);
+    }
+    Table {
+        id_name: table.id_name.clone(),
+        ids: table.ids.clone(),
+        feature_names: (1..=axes).map(|axis| format!("Dim{axis}")).collect(),
+        values,
+        text_columns: table.text_columns.clone(),
+        ..Table::default()
+    }
+}

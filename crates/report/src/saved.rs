@@ -1,0 +1,122 @@
+//! A model file, with what it remembers of the table that it was fitted on.
+
+use std::collections::HashMap;
+
+use geodesica::{Context, Model};
+use geodesica_tables::{IdChoice, ReadOptions, Table};
+use ndarray::{Array1, Array2, Axis};
+use serde::{Deserialize, Serialize};
+
+use crate::analysis::Analysis;
+use crate::complete::{Complete, with_coordinates};
+use crate::error::{Error, Result};
+
+/// The key of [`Origin`] among a model's attachments.
+const KEY: &str = "table";
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Origin {
+    id: IdChoice,
+    id_name: Option<String>,
+    /// For each of the model's rows, its ID or else its number from 1.
+    ids: Vec<String>,
+}
+
+/// A model that was read from a file.
+pub struct Saved {
+    model: Model,
+    origin: Origin,
+}
+
+/// New rows with their coordinates.
+pub struct Placement {
+    /// Their IDs and text, with the coordinates in place of their features.
+    pub table: Table,
+    /// What the user must be told about rows that could not be placed as usual.
+    pub warnings: Vec<String>,
+}
+
+impl Analysis {
+    /// The contents of a model file.
+    pub fn model_file(&mut self) -> Vec<u8> {
+        let table = &self.table;
+        let id =
+            |&row: &usize| table.ids.as_ref().map_or_else(|| (row + 1).to_string(), |ids| ids[row].clone());
+        let ids = self.rows.iter().map(id).collect();
+        let origin = Origin { id: self.settings.reading.id.clone(), id_name: table.id_name.clone(), ids };
+        self.model.column_names = table.has_header().then(|| table.feature_names.clone());
+        self.model.attachments.insert(KEY.into(), serde_json::to_string(&origin).expect("plain text"));
+        self.model.to_bytes()
+    }
+}
+
+impl Saved {
+    /// Opens the contents of a model file, whichever interface wrote it.
+    pub fn from_bytes(bytes: &[u8], context: &Context) -> Result<Saved, geodesica::Error> {
+        let model = Model::from_bytes(bytes, context)?;
+        let origin = model.attachments.get(KEY).and_then(|text| serde_json::from_str(text).ok());
+        let mut origin: Origin = origin.unwrap_or_default();
+        if origin.ids.len() != model.points().rows() {
+            origin.ids = (1..=model.points().rows()).map(|number| number.to_string()).collect();
+        }
+        Ok(Saved { model, origin })
+    }
+
+    /// How to read new rows so that their columns are the model's.
+    pub fn reading(&self) -> ReadOptions {
+        let expected = self.model.column_names.clone().unwrap_or_default();
+        ReadOptions { id: self.origin.id.clone(), expected, ..ReadOptions::default() }
+    }
+
+    /// Places the rows of a table that was read by [`reading`](Self::reading).
+    pub fn transform(&self, table: &Table, context: &Context) -> Result<Placement> {
+        let complete = Complete::of(table)?;
+        let placed = complete.run(|data| self.model.transform_in(data, context))?;
+        let fates = [
+            (&placed.linked_far, "had no training row within the radius, and were linked to the nearest"),
+            (&placed.left_out, "were left out: they have no neighbour in the embedded piece"),
+        ];
+        let warning = |(rows, fate): (&Vec<usize>, _)| {
+            let first = table.place_of_row(complete.rows[*rows.first()?]);
+            Some(format!("{} of {} rows {fate}; the first is {first}", rows.len(), table.values.nrows()))
+        };
+        Ok(Placement {
+            table: with_coordinates(table, &complete.rows, placed.coordinates.view(), &self.model),
+            warnings: fates.into_iter().filter_map(warning).collect(),
+        })
+    }
+
+    /// The geodesics between training samples, by their IDs. None stands for all.
+    pub fn distances(&self, from: &[String], to: &[String], context: &Context) -> Result<Table> {
+        let (rows, columns) = (self.rows_of(from)?, self.rows_of(to)?);
+        let values = self.model.geodesics().between(&rows, &columns, context)?;
+        Ok(self.table(&rows, self.ids_of(&columns), values))
+    }
+
+    /// The samples along a shortest path, each with its distance from the first; `None` if there is no path.
+    pub fn path(&self, ends: &[String; 2]) -> Result<Option<Table>> {
+        let (ends, graph) = (self.rows_of(ends)?, self.model.graph());
+        Ok(graph.path(ends[0], ends[1])?.map(|path| {
+            let (rows, distances): (Vec<usize>, Vec<f64>) = path.into_iter().unzip();
+            self.table(&rows, vec!["Distance".into()], Array1::from(distances).insert_axis(Axis(1)))
+        }))
+    }
+
+    fn table(&self, rows: &[usize], feature_names: Vec<String>, values: Array2<f64>) -> Table {
+        let (id_name, ids) = (self.origin.id_name.clone(), Some(self.ids_of(rows)));
+        Table { id_name, ids, feature_names, values, ..Table::default() }
+    }
+
+    fn ids_of(&self, rows: &[usize]) -> Vec<String> {
+        rows.iter().map(|&row| self.origin.ids[row].clone()).collect()
+    }
+
+    fn rows_of(&self, ids: &[String]) -> Result<Vec<usize>> {
+        if ids.is_empty() {
+            return Ok((0..self.origin.ids.len()).collect());
+        }
+        let rows: HashMap<&String, usize> = self.origin.ids.iter().zip(0..).collect();
+        ids.iter().map(|id| rows.get(id).copied().ok_or_else(|| Error::NoSuchSample(id.clone()))).collect()
+    }
+}
