@@ -2,9 +2,9 @@
 
 import argparse
 
-from . import fit
+from . import dropin, fit
 
-SUITES = {"fit": fit.run}
+SUITES = {"fit": fit.run, "dropin": dropin.run}
 
 parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
 parser.add_argument("suite", nargs="?", choices=SUITES)

@@ -1,6 +1,5 @@
 """A fit with 2 components, beside scikit-learn and Tapkee."""
 
-import json
 import subprocess
 import tempfile
 import warnings
@@ -30,6 +29,13 @@ CASES: dict[str, tuple[Callable[[], Array], int]] = {
 }
 
 
+def geodesica(rows: Array, k: int) -> Run:
+    from geodesica import Isomap
+
+    warnings.simplefilter("ignore")
+    return best_of(lambda: Isomap(n_neighbors=k).fit_transform(rows))
+
+
 def scikit_learn(rows: Array, k: int) -> Run:
     from sklearn.manifold import Isomap
 
@@ -50,26 +56,16 @@ def tapkee(rows: Array, k: int) -> Run | None:
         return None
 
 
-def command(rows: Array, k: int) -> tuple[Run, Run]:
-    """The fit within `geodesica embed`, and the whole command."""
-    with tempfile.TemporaryDirectory() as name:
-        folder, fits = Path(name), []
-        np.save(folder / "in.npy", rows)
-        options = f"-k {k} --disconnected bridge --quiet -o out.npy --summary summary.json".split()
-
-        def embed() -> None:
-            subprocess.run([COMMAND, "embed", "in.npy", *options], cwd=folder, check=True)
-            seconds = json.loads((folder / "summary.json").read_text())["seconds"]
-            fits.append(sum(seconds.values()) - seconds["quality"])
-
-        whole = best_of(embed)
-        timed = ["/usr/bin/time", "--format=%M", str(COMMAND), "embed", "in.npy", *options]
-        peak = int(subprocess.run(timed, cwd=folder, check=True, capture_output=True).stderr) * 1024 / 1e6
-        return Run(min(fits), peak, np.load(folder / "out.npy")), whole
+def command(rows: Array, k: int) -> Run:
+    """All of `geodesica embed`."""
+    with tempfile.TemporaryDirectory() as folder:
+        np.save(Path(folder, "in.npy"), rows)
+        options = f"embed in.npy -k {k} --disconnected bridge --quiet -o out.npy".split()
+        return best_of(lambda: subprocess.run([COMMAND, *options], cwd=folder, check=True))
 
 
 def run(wanted: Callable[[str], bool]) -> None:
-    print_header("Input", "Fit", "Memory", "Whole command", "scikit-learn", "Ratios", "Difference", "Tapkee")
+    print_header("Input", "Fit", "Memory", "Command", "scikit-learn", "Ratios", "Difference", "Tapkee")
     for name, (make, k) in CASES.items():
         if not wanted(name):
             continue
@@ -78,7 +74,7 @@ def run(wanted: Callable[[str], bool]) -> None:
         except FileNotFoundError as missing:
             print_row(name, f"skipped: no {missing.filename}")
             continue
-        ours, whole = command(rows, k)
+        ours, whole = alone(geodesica, rows, k), command(rows, k)
         cells = [name, duration(ours.seconds), f"{ours.megabytes:.0f} MB", duration(whole.seconds)]
         if len(rows) > MOST_FOR_PEERS:
             print_row(*cells, "", "", "", "")

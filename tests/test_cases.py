@@ -24,7 +24,9 @@ THREE_RUNS = np.r_[np.c_[0 * ONES, STEPS], np.c_[STEPS, 12 * ONES], np.c_[12 * O
 
 
 def span(rows, n_neighbors=3, **params):
-    return Isomap(n_neighbors=n_neighbors, **params).fit(rows).geodesic_distances(0, -1).item()
+    return (
+        Isomap(n_neighbors=n_neighbors, n_components=1, **params).fit(rows).geodesic_distances(0, -1).item()
+    )
 
 
 @pytest.mark.parametrize(
@@ -58,7 +60,7 @@ def test_pieces_are_bridged_by_a_spanning_tree(metric):
 
 def test_pieces_can_be_left_out_or_refused():
     with pytest.warns(UserWarning, match="19 samples outside the largest"):
-        isomap = Isomap(n_neighbors=2, disconnected="largest").fit(THREE_RUNS[1:])
+        isomap = Isomap(n_neighbors=2, n_components=1, disconnected="largest").fit(THREE_RUNS[1:])
     assert_array_equal(np.flatnonzero(np.isfinite(isomap.embedding_[:, 0])), STEPS + 9)
     assert np.isnan(isomap.dist_matrix_[0, 10])
     with pytest.raises(ValueError, match="different components"):
