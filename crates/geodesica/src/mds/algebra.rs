@@ -1,7 +1,7 @@
 //! The few dense operations that the solvers share.
 
 use faer::linalg::matmul::matmul;
-use faer::{Accum, ColRef, Mat, MatMut, MatRef, Par, Side};
+use faer::{Accum, Mat, MatMut, MatRef, Par, Side};
 
 use crate::error::{Error, Result};
 
@@ -32,23 +32,30 @@ pub(super) fn scaled_columns(matrix: MatRef<f64>, picks: &[(usize, f64)]) -> Mat
     Mat::from_fn(matrix.nrows(), picks.len(), |row, column| matrix[(row, picks[column].0)] * picks[column].1)
 }
 
-/// Appends the part of `x` that is new to the orthonormal `basis`, and returns whether there was any.
-pub(super) fn append_orthonormal(basis: &mut Mat<f64>, x: ColRef<f64>) -> bool {
-    let mut x = x.to_owned();
-    let mut length = x.norm_l2();
-    // A projection that removes most of a vector leaves a rest that is not orthogonal, and must be repeated.
-    for _ in 0..3 {
-        if !length.is_normal() {
-            break;
+/// Appends the parts of `block`'s columns that are new to the orthonormal `basis`.
+pub(super) fn append_orthonormal(basis: &mut Mat<f64>, mut block: Mat<f64>) {
+    let old = basis.ncols();
+    // Whole blocks are projected far faster than single columns. What rounding leaves, a second round removes.
+    for least in [1e-10, 0.5] {
+        basis.truncate(basis.nrows(), old);
+        for mut column in block.col_iter_mut() {
+            column *= faer::Scale(column.norm_l2().max(f64::MIN_POSITIVE).recip());
         }
-        x *= faer::Scale(length.recip());
-        project_off(basis.as_ref(), x.as_mat_mut());
-        length = x.norm_l2();
-        if length > 0.5 {
-            x *= faer::Scale(length.recip());
-            basis.push_col(x.as_ref());
-            return true;
+        project_off(basis.as_ref(), block.as_mut());
+        for mut column in block.col_iter_mut() {
+            project_off(basis.get(.., old..), column.as_mut().as_mat_mut());
+            let length = column.norm_l2();
+            if length > least {
+                column *= faer::Scale(length.recip());
+                push(basis, column.as_ref().as_mat());
+            }
         }
+        block = basis.get(.., old..).to_owned();
     }
-    false
+}
+
+/// Appends columns. The room doubles, since the library would move the matrix for each.
+pub(super) fn push(matrix: &mut Mat<f64>, columns: MatRef<f64>) {
+    matrix.reserve(matrix.nrows(), (matrix.ncols() + columns.ncols()).next_power_of_two());
+    columns.col_iter().for_each(|column| matrix.push_col(column));
 }

@@ -3,11 +3,11 @@
 //! The matrix is indefinite and may have repeated eigenvalues, so a solver that follows one vector, or
 //! that goes by magnitude, would return wrong axes.
 
-use faer::{Col, ColRef, Mat, MatRef};
+use faer::{ColRef, Mat, MatRef};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use super::algebra::{add_product, append_orthonormal, eigen, project_off};
+use super::algebra::{add_product, append_orthonormal, eigen, project_off, push, scaled_columns};
 use super::product::GROUP;
 use super::sketch::Sketch;
 use super::{POSITIVE, Spectrum};
@@ -69,20 +69,22 @@ impl Davidson<'_> {
         for pass in 1..=self.convergence.max_passes {
             // Free places go to the sketch's vectors, and at first one to what the sketch knows nothing of.
             let end = (images.ncols() + (basis.ncols() - images.ncols()).next_multiple_of(GROUP))
-                .max(pass.min(2) * block);
+                .max(pass.min(2) * block)
+                .max(images.ncols() + GROUP);
             while basis.ncols() < end {
-                if (pass > 1 || basis.ncols() + 1 < end)
-                    && let Some(guess) = guesses.next()
-                {
-                    append_orthonormal(&mut basis, guess);
-                } else {
-                    let mut noise = Col::from_fn(basis.nrows(), |_| random.random::<f64>() - 0.5);
-                    project_off(sketch.vectors.as_ref(), noise.as_mat_mut());
-                    append_orthonormal(&mut basis, noise.as_ref());
-                }
+                let (free, mut fresh) = (end - basis.ncols(), Mat::zeros(basis.nrows(), 0));
+                guesses
+                    .by_ref()
+                    .take(free - usize::from(pass == 1))
+                    .for_each(|guess| push(&mut fresh, guess.as_mat()));
+                let mut noise =
+                    Mat::from_fn(basis.nrows(), free - fresh.ncols(), |_, _| random.random::<f64>() - 0.5);
+                project_off(sketch.vectors.as_ref(), noise.as_mut());
+                push(&mut fresh, noise.as_ref());
+                append_orthonormal(&mut basis, fresh);
             }
             let new = (self.times)(basis.get(.., images.ncols()..), pass)?;
-            new.col_iter().for_each(|column| images.push_col(column));
+            push(&mut images, new.as_ref());
 
             let ritz = self.ritz(basis.as_ref(), images.as_ref(), block)?;
             let turns = self.turns(basis.as_ref(), images.as_ref(), &ritz);
@@ -95,12 +97,18 @@ impl Davidson<'_> {
                 for matrix in [&mut basis, &mut images] {
                     let kept = matrix.get(.., 1..) * ritz.mixes.get(.., ..3 * block);
                     matrix.truncate(kept.nrows(), 1);
-                    kept.col_iter().for_each(|column| matrix.push_col(column));
+                    push(matrix, kept.as_ref());
                 }
             }
-            for correction in ritz.corrections.col_iter() {
-                append_orthonormal(&mut basis, correction);
-            }
+            // Pairs that have long converged leave their places to the others.
+            let settled = 1e-3 * self.convergence.tolerance * self.entry_size;
+            let open = ritz
+                .corrections
+                .col_iter()
+                .enumerate()
+                .filter(|(_, step)| pass == 1 || step.norm_max() > settled);
+            let open: Vec<_> = open.map(|(index, _)| (index, 1.0)).collect();
+            append_orthonormal(&mut basis, scaled_columns(ritz.corrections.as_ref(), &open));
             // Slow progress means that the sketch promised a gap that is not there.
             if pass == 6 {
                 block = widest_block(wanted);

@@ -71,6 +71,12 @@ pub(super) struct Scan<'a> {
 }
 
 impl Scan<'_> {
+    /// Forgets what was offered, and returns the bound that it had led to.
+    pub fn restart(&mut self) -> f64 {
+        self.candidates.clear();
+        std::mem::replace(&mut self.bound, with_ties(self.candidates.reach))
+    }
+
     #[inline(always)]
     pub fn offer<S: Simd>(&mut self, simd: S, point: usize, key: f64) {
         if key <= self.bound && self.search.group_of_point(point) != self.group {

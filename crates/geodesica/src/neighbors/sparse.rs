@@ -63,11 +63,17 @@ impl<'a> Index<'a> {
         bounds.clear();
         bounds.resize(self.totals.len(), 0.0);
         specialized!(self.form, form => self.bound(form, row, bounds));
-        let mut aligned = [Vec::new(), Vec::new()];
+        // Measuring the likeliest points first leaves few others to measure.
         for (point, &least) in bounds.iter().enumerate() {
-            if least <= scan.bound {
-                align(row, self.points.of(point), &mut aligned);
-                scan.offer(simd, point, self.form.between(simd, &aligned[0], &aligned[1]));
+            scan.offer(simd, point, least);
+        }
+        let (likely, mut aligned) = (scan.restart(), [Vec::new(), Vec::new()]);
+        for (above, up_to) in [(f64::NEG_INFINITY, likely), (likely, f64::INFINITY)] {
+            for (point, &least) in bounds.iter().enumerate() {
+                if least <= scan.bound.min(up_to) && least > above {
+                    align(row, self.points.of(point), &mut aligned);
+                    scan.offer(simd, point, self.form.between(simd, &aligned[0], &aligned[1]));
+                }
             }
         }
     }

@@ -84,7 +84,7 @@ fn a_damaged_or_newer_file_is_refused() {
 fn stored_rows(columns: usize) -> Array2<f64> {
     Array2::from_shape_fn((13, columns), |(row, column)| {
         let at = (row % 12) as f64;
-        [1.0 + at, 9.0 + at * at / 7.0 - 9.0 * (at / 6.0).floor()].get(column).copied().unwrap_or(0.0)
+        [1.0 + at, 9.0 + at * at / 7.0 - 90.0 * (at / 6.0).floor()].get(column).copied().unwrap_or(0.0)
     })
 }
 
@@ -98,7 +98,6 @@ fn files_of_format_1_open_whole() {
     ] {
         let fresh = isomap.fit(&sparse(rows.view())).unwrap();
         let path = format!("{}/tests/stored/1-{name}.geodesica", env!("CARGO_MANIFEST_DIR"));
-        std::fs::write(&path, fresh.to_bytes()).unwrap(); //WRITE
         let stored = Model::from_bytes(&std::fs::read(path).unwrap(), &Context::new()).unwrap();
         assert_eq!((stored.params(), stored.notes()), (fresh.params(), fresh.notes()));
         assert_eq!(stored.notes().len(), 1);
