@@ -100,7 +100,7 @@ fn files_of_format_1_open_whole() {
         let path = format!("{}/tests/stored/1-{name}.geodesica", env!("CARGO_MANIFEST_DIR"));
         let stored = Model::from_bytes(&std::fs::read(path).unwrap(), &Context::new()).unwrap();
         assert_eq!((stored.params(), stored.notes()), (fresh.params(), fresh.notes()));
-        assert_eq!(stored.notes().len(), 1);
+        assert_eq!(stored.graph().piece_sizes(), [7, 6]);
         assert_close(
             stored.quality().unwrap().stress.unwrap(),
             fresh.quality().unwrap().stress.unwrap(),
