@@ -2,9 +2,9 @@
 
 import argparse
 
-from . import dropin, fit
+from . import dropin, fit, report
 
-SUITES = {"fit": fit.run, "dropin": dropin.run}
+SUITES = {"fit": fit.run, "dropin": dropin.run, "report": report.run}
 
 parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
 parser.add_argument("suite", nargs="?", choices=SUITES)

@@ -9,10 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from . import inputs
-from .harness import Run, alone, best_of, disagreement, duration, print_header, print_row
+from .harness import COMMAND, Run, alone, best_of, disagreement, duration, print_header, print_row
 from .inputs import Array
-
-COMMAND = Path("target/release/geodesica").resolve()
 
 # Beyond this the peers' three n × n matrices do not fit a usual machine.
 MOST_FOR_PEERS = 20_000

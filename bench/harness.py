@@ -2,6 +2,7 @@
 
 import multiprocessing
 import re
+import subprocess
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
@@ -14,6 +15,8 @@ import numpy as np
 from .inputs import Array
 
 T = TypeVar("T")
+
+COMMAND = Path("target/release/geodesica").resolve()
 
 
 @dataclass
@@ -41,6 +44,13 @@ def best_of(work: Callable[[], Any], budget: float = 3.0, most: int = 30) -> Run
         work()
         run.seconds = min(run.seconds, time.perf_counter() - start)
     return run
+
+
+def command_peak(arguments: list[str], folder: Path) -> Run:
+    """One run of the command, with its peak memory by GNU time."""
+    began = time.perf_counter()
+    done = subprocess.run(["/usr/bin/time", "--format=%M", COMMAND, *arguments], cwd=folder, check=True, capture_output=True)
+    return Run(time.perf_counter() - began, int(done.stderr.split()[-1]) * 1024 / 1e6, None)
 
 
 def alone(measure: Callable[..., T], *arguments: Any) -> T:

@@ -53,10 +53,7 @@ impl Embed {
             file.write_all(&analysis.model_file())?;
         }
         commit([coordinates.write(&analysis.embedding())?, summary_file, model_file])?;
-        self.run.tell(&summary);
-        if let Some(left_out) = summary.left_out() {
-            crate::tell(format_args!("warning: {left_out}"));
-        }
+        self.run.tell_summary(&summary);
         self.run.tell_written([&self.output, &self.summary, &self.save_model]);
         Ok(())
     }

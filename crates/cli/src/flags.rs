@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use geodesica::{Context, Disconnected, Metric, Neighborhood, Paths, Sample};
-use geodesica_report::{Input, Settings};
+use geodesica_report::{Input, Settings, Summary};
 use geodesica_tables::{Decimal, Delimiter, IdChoice, Missing, ReadOptions, Source};
 
 use crate::progress::Bar;
@@ -15,7 +15,7 @@ use crate::progress::Bar;
 const MOST_SAMPLE_ROWS: i64 = 100_000_000;
 
 /// Parses one of `choices` by its name.
-fn one_of<T: Clone + Send + Sync + 'static>(
+pub fn one_of<T: Clone + Send + Sync + 'static>(
     choices: impl IntoIterator<Item = (&'static str, T)>,
 ) -> impl TypedValueParser<Value = T> {
     let choices: Vec<_> = choices.into_iter().collect();
@@ -46,7 +46,7 @@ pub fn size(text: &str) -> Result<usize, &'static str> {
 #[derive(Args)]
 pub struct InputFlags {
     /// A table (.csv .tsv .txt .xlsx .xls .ods .parquet), an array (.npy), a sparse matrix (.npz), or - for standard input
-    #[arg(required_unless_present = "sample", conflicts_with = "sample")]
+    #[arg(required_unless_present_any = ["sample"], conflicts_with = "sample")]
     input: Option<PathBuf>,
     /// Use built-in data instead of a file
     #[arg(long, value_name = "NAME", value_parser = one_of(Sample::ALL.map(|sample| (sample.name(), sample))))]
@@ -58,6 +58,10 @@ pub struct InputFlags {
 }
 
 impl InputFlags {
+    pub fn is_given(&self) -> bool {
+        self.input.is_some() || self.sample.is_some()
+    }
+
     pub fn path(&self) -> Option<&Path> {
         self.input.as_deref().filter(|path| *path != Path::new("-"))
     }
@@ -169,7 +173,8 @@ impl MethodFlags {
             let Metric::Minkowski { p, weights } = &mut metric else {
                 return Err(crate::wrong_call("-p and --weights belong to --metric minkowski"));
             };
-            (*p, *weights) = (self.power.unwrap_or(*p), self.weights.or(weights.take()));
+            (*p, *weights) =
+                (self.power.unwrap_or(*p).clamp(f64::MIN, f64::MAX), self.weights.or(weights.take()));
         }
         let nearest = self.neighbors.map(|k| Neighborhood::Nearest(k.get()));
         Ok(Settings {
@@ -216,6 +221,12 @@ impl RunFlags {
             context = context.on_progress(move |progress| bar.show(progress));
         }
         work(&context)
+    }
+
+    /// What was left out is told even when all else is not.
+    pub fn tell_summary(&self, summary: &Summary) {
+        self.tell(summary);
+        summary.warnings().iter().for_each(|warning| crate::tell(format_args!("warning: {warning}")));
     }
 
     pub fn tell_written<const N: usize>(&self, paths: [&Option<PathBuf>; N]) {

@@ -2,8 +2,10 @@
 
 mod embed;
 mod flags;
+mod inspect;
 mod outputs;
 mod progress;
+mod report;
 mod saved;
 
 use std::ffi::OsString;
@@ -15,7 +17,7 @@ pub use flags::size as parse_size;
 /// Exact Isomap: unfold curved data into a few dimensions.
 #[derive(Parser)]
 #[command(name = "geodesica", bin_name = "geodesica", version, max_term_width = 100)]
-#[command(after_help = "Try: geodesica embed --sample swiss-roll -o roll.csv")]
+#[command(after_help = "Try: geodesica report --sample swiss-roll")]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -23,6 +25,10 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Write a folder with a workbook, figures and paragraphs for a paper
+    Report(report::Report),
+    /// Show how a file is read
+    Inspect(inspect::Inspect),
     /// Write each row's Isomap coordinates
     Embed(embed::Embed),
     /// Place new rows in a saved model's embedding
@@ -38,6 +44,8 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let outcome = Arguments::try_parse_from(arguments).map_err(anyhow::Error::from).and_then(|arguments| {
         outputs::remove_on_interrupt()?;
         match arguments.command {
+            Command::Report(report) => report.run(),
+            Command::Inspect(inspect) => inspect.run(),
             Command::Embed(embed) => embed.run(),
             Command::Transform(transform) => transform.run(),
             Command::Distances(distances) => distances.run(),
@@ -57,6 +65,14 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 /// Prints a line for the user. A closed stderr is no reason to fail.
 fn tell(line: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "{line}");
+}
+
+/// Prints a result. A reader that stops early, as `head` does, has what it wanted.
+fn print(result: impl std::fmt::Display) -> anyhow::Result<()> {
+    match writeln!(io::stdout(), "{result}") {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
 }
 
 /// An error that exits with status 2.

@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use geodesica_tables::{Format, Staged, Table, refuse_overwrite};
 
 use crate::{tell, wrong_call};
@@ -22,6 +22,9 @@ pub fn remove_on_interrupt() -> Result<()> {
         for path in unfinished.iter() {
             // What was committed meanwhile is no longer there.
             let _ = std::fs::remove_file(path);
+            // Other threads may be adding files, until the folder has another name.
+            let doomed = path.with_extension("removed");
+            let _ = std::fs::remove_dir_all(std::fs::rename(path, &doomed).map_or(path, |()| &doomed));
         }
         tell("\nInterrupted.");
         std::process::exit(130);
@@ -92,4 +95,49 @@ impl TableOutput {
 pub fn commit(files: impl IntoIterator<Item = Option<Staged>>) -> Result<()> {
     let _held = unfinished();
     files.into_iter().flatten().try_for_each(|file| Ok(file.commit()?))
+}
+
+/// A folder being filled under a temporary name. Dropping it removes it.
+pub struct StagedFolder {
+    temporary: tempfile::TempDir,
+    target: PathBuf,
+}
+
+impl StagedFolder {
+    /// `target` must be new or empty.
+    pub fn beside(target: &Path) -> Result<StagedFolder> {
+        let name = target.display();
+        if target.symlink_metadata().is_ok()
+            && !target.read_dir().is_ok_and(|mut entries| entries.next().is_none())
+        {
+            return Err(anyhow!(
+                "{name} already exists, and a report overwrites nothing\n  Name a new folder, or leave -o out"
+            ));
+        }
+        let failure = |cause| {
+            anyhow!(
+                "{name} cannot be made: {cause}\n  Check that the folder above it exists and may be written"
+            )
+        };
+        let target = target.canonicalize().or_else(|_| std::path::absolute(target)).map_err(failure)?;
+        let mut unfinished = unfinished();
+        let temporary =
+            tempfile::Builder::new().prefix(".geodesica-").tempdir_in(target.parent().unwrap_or(&target));
+        let temporary = temporary.map_err(failure)?;
+        unfinished.push(temporary.path().into());
+        Ok(StagedFolder { temporary, target })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.temporary.path()
+    }
+
+    pub fn commit(self) -> Result<()> {
+        let _held = unfinished();
+        // Windows renames onto no folder, and no system onto one that has files.
+        let _ = std::fs::remove_dir(&self.target);
+        std::fs::rename(self.path(), &self.target).map_err(|cause| {
+            anyhow!("{} cannot be made: {cause}\n  Name another folder with -o", self.target.display())
+        })
+    }
 }

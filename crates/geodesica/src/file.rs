@@ -19,7 +19,7 @@ use crate::note::Note;
 use crate::params::{Neighborhood, Params};
 use crate::paths::Geodesics;
 use crate::prepare::{Copies, Matrix, Points, Recipe, Rows, Store};
-use crate::quality::Quality;
+use crate::quality::{Profile, Quality};
 
 const SIGNATURE: &[u8; 12] = b"\x89geodesica\r\n";
 
@@ -46,6 +46,8 @@ struct Stored {
     mean_squares: ByteBuf,
     unit: f64,
     quality: Option<Quality>,
+    #[serde(default)]
+    profile: Option<Profile>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -95,6 +97,7 @@ impl Model {
             mean_squares: pack_values(&embedding.mean_squares),
             unit: embedding.unit,
             quality: self.quality,
+            profile: self.profile.clone(),
         };
         let mut bytes = [&SIGNATURE[..], &MODEL_FORMAT.to_le_bytes()].concat();
         ciborium::into_writer(&stored, &mut bytes).expect("a vector takes any bytes");
@@ -145,6 +148,7 @@ impl Model {
             graph,
             embedding,
             quality: stored.quality,
+            profile: stored.profile,
             timings: Default::default(),
             placing: Default::default(),
             column_names: stored.column_names,

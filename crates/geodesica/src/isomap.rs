@@ -10,7 +10,7 @@ use crate::model::{Model, Timings};
 use crate::params::{Convergence, Disconnected, Neighborhood, Params, Paths};
 use crate::paths::Geodesics;
 use crate::prepare::Points;
-use crate::quality::Quality;
+use crate::quality::{PROFILED_AXES, Profile, Quality};
 
 /// Isomap, before it has seen any data. The defaults are scikit-learn's.
 ///
@@ -50,10 +50,13 @@ impl Isomap {
             )
         })?;
         let geodesics = timings.of(Stage::Paths, || Geodesics::new(&graph, params.paths, context))?;
-        let embedding = timings.of(Stage::Embedding, || {
-            classical_mds(&geodesics, params.components, params.convergence, context)
-        })?;
+        let axes = params.components.max(if params.profile { PROFILED_AXES } else { 0 });
+        let embedding =
+            timings.of(Stage::Embedding, || classical_mds(&geodesics, axes, params.convergence, context))?;
 
+        let profile = || timings.of(Stage::Quality, || Profile::of(&geodesics, &embedding, context));
+        let profile = params.profile.then(profile).transpose()?;
+        let embedding = embedding.leading(params.components);
         let measure =
             || timings.of(Stage::Quality, || Quality::of(&geodesics, embedding.coordinates(), context));
         let quality = params.quality.then(measure).transpose()?;
@@ -64,6 +67,7 @@ impl Isomap {
             graph,
             embedding,
             quality,
+            profile,
             timings,
             placing: Default::default(),
             column_names: None,
@@ -124,6 +128,11 @@ impl Isomap {
     /// Whether residual variance and stress are measured, which takes one more pass over the geodesics.
     pub fn quality(self, quality: bool) -> Self {
         Params { quality, ..self.params }.into()
+    }
+
+    /// Whether [`Model::profile`] is found during the fit, which is faster than afterwards.
+    pub fn profile(self, profile: bool) -> Self {
+        Params { profile, ..self.params }.into()
     }
 }
 

@@ -43,6 +43,7 @@ mod neighbors;
 mod note;
 mod params;
 mod paths;
+mod pca;
 mod prepare;
 mod quality;
 mod samples;
@@ -61,7 +62,11 @@ pub use ndarray;
 pub use note::{LARGEST_CONNECTING_K, Note, Remedy, Split};
 pub use params::{Convergence, Disconnected, Neighborhood, Params, Paths};
 pub use paths::Geodesics;
+pub use pca::Pca;
 pub use prepare::{MAX_ROWS, Points};
-pub use quality::{ALL_PAIRS_UP_TO, Quality, Sampled, reconstruction_error};
+pub use quality::{
+    ALL_PAIRS_UP_TO, Profile, Quality, Sampled, Spectrum, Trust, WHOLE_SPECTRUM_UP_TO,
+    direct_residual_variances, reconstruction_error,
+};
 pub use samples::{Drawn, Sample};
 pub use transform::Placed;

@@ -7,14 +7,15 @@ use std::time::Instant;
 use ndarray::ArrayView2;
 use serde::Serialize;
 
-use crate::context::Stage;
+use crate::context::{Context, Stage};
+use crate::error::Result;
 use crate::graph::Graph;
-use crate::mds::{Embedding, Placing};
+use crate::mds::{Embedding, Placing, classical_mds};
 use crate::note::Note;
 use crate::params::Params;
 use crate::paths::Geodesics;
 use crate::prepare::Points;
-use crate::quality::Quality;
+use crate::quality::{PROFILED_AXES, Profile, Quality};
 
 /// A fitted Isomap. It holds each stage's result, and never an n × n matrix.
 pub struct Model {
@@ -24,6 +25,7 @@ pub struct Model {
     pub(crate) geodesics: Geodesics,
     pub(crate) embedding: Embedding,
     pub(crate) quality: Option<Quality>,
+    pub(crate) profile: Option<Profile>,
     pub(crate) timings: Timings,
     pub(crate) placing: OnceLock<Placing>,
     /// The names of the training columns, if whoever fitted it has set them. They are stored in its file.
@@ -46,6 +48,16 @@ impl Model {
     /// Residual variance and stress, if [`Isomap::quality`](crate::Isomap::quality) asked for them.
     pub fn quality(&self) -> Option<Quality> {
         self.quality
+    }
+
+    /// The eigenvalues and residual variances of at least ten axes. Unless the fit found them, this takes longer than it.
+    pub fn profile(&self, context: &Context) -> Result<Profile> {
+        if let Some(profile) = &self.profile {
+            return Ok(profile.clone());
+        }
+        let geodesics = Geodesics::new(&self.graph, crate::Paths::Auto, context)?;
+        let axes = self.coordinates().ncols().max(PROFILED_AXES);
+        Profile::of(&geodesics, &classical_mds(&geodesics, axes, self.params.convergence, context)?, context)
     }
 
     /// What a user should be told about this fit.

@@ -73,6 +73,7 @@ pub struct Params {
     pub paths: Paths,
     pub convergence: Convergence,
     pub quality: bool,
+    pub profile: bool,
 }
 
 impl Default for Params {
@@ -86,6 +87,7 @@ impl Default for Params {
             paths: Paths::Auto,
             convergence: Convergence::default(),
             quality: false,
+            profile: false,
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::PathBuf;
 
-use geodesica::{Isomap, Params, Quality};
+use geodesica::{Edge, Isomap, Params, Quality};
 use geodesica_tables::Staged;
 use numpy::{IntoPyArray, PyArray1, PyArray2, PyReadonlyArray1, PyReadwriteArray2, ToPyArray};
 use pyo3::exceptions::PyOSError;
@@ -114,11 +114,8 @@ impl Model {
 
     /// Each link from both ends. A repeated row is linked to its first copy, at length 0.
     fn links<'py>(&self, py: Python<'py>) -> Entries<'py> {
-        let graph = self.0.graph();
-        let copies = graph.originals().into_iter().enumerate().filter(|(row, original)| row != original);
-        let links = graph.edges().map(|edge| (edge.length, edge.from, edge.to));
-        let links = links.chain(copies.map(|(row, original)| (0.0, row, original)));
-        entries(py, links.flat_map(|(length, a, b)| [(length, a, b), (length, b, a)]))
+        let edges = self.0.graph().edges_and_copies();
+        entries(py, edges.flat_map(|Edge { from, to, length }| [(length, from, to), (length, to, from)]))
     }
 
     fn sparse_rows<'py>(&self, py: Python<'py>) -> Option<Entries<'py>> {

@@ -4,7 +4,7 @@ use geodesica::{Context, Model};
 use geodesica_tables::Table;
 
 use crate::complete::Complete;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::settings::Settings;
 
 /// Two rows have one distance and nothing to learn from.
@@ -24,14 +24,29 @@ pub struct Analysis {
 
 impl Analysis {
     /// Embeds `table`, and measures how well that went.
-    pub fn new(table: Table, mut settings: Settings, context: &Context) -> Result<Analysis> {
+    pub fn new(table: Table, settings: Settings, context: &Context) -> Result<Analysis> {
+        Analysis::fit(table, settings, false, context)
+    }
+
+    /// The same, but also finds the further axes that a report shows.
+    pub fn for_report(table: Table, settings: Settings, context: &Context) -> Result<Analysis> {
+        if table.sparse.is_some() {
+            return Err(Error::SparseReport);
+        }
+        let mut analysis = Analysis::fit(table, settings, true, context)?;
+        analysis.table.reading.file = analysis.table.reading.file_name().into();
+        Ok(analysis)
+    }
+
+    fn fit(table: Table, mut settings: Settings, profile: bool, context: &Context) -> Result<Analysis> {
         let complete = Complete::of(&table)?;
         if complete.rows.len() < FEWEST_ROWS {
             return Err(
                 geodesica::Error::TooFewRows { rows: complete.rows.len(), needed: FEWEST_ROWS }.into()
             );
         }
-        let model = complete.run(|data| settings.isomap_for(&table).fit_in(data, context))?;
+        let model =
+            complete.run(|data| settings.isomap_for(&table).profile(profile).fit_in(data, context))?;
         settings.standardize = Some(model.params().standardize);
         Ok(Analysis { rows: complete.rows, table, settings, model })
     }

@@ -42,16 +42,13 @@ pub(crate) fn with_coordinates(
     model: &Model,
 ) -> Table {
     let axes = model.embedding().axes().max(1);
-    let mut values = Array2::from_elem((table.values.nrows(), axes), f64::NAN);
-    for (&row, found) in rows.iter().zip(coordinates.slice(s![.., ..axes]).rows()) {
-        values.row_mut(row).assign(&found);
-    }
-    Table {
-        id_name: table.id_name.clone(),
-        ids: table.ids.clone(),
-        feature_names: (1..=axes).map(|axis| format!("Dim{axis}")).collect(),
-        values,
-        text_columns: table.text_columns.clone(),
-        ..Table::default()
-    }
+    let values = spread(coordinates.slice(s![.., ..axes]), rows, table.values.nrows());
+    table.with_features((1..=axes).map(|axis| format!("Dim{axis}")).collect(), values)
+}
+
+/// Puts `values` at `rows`, among `count` rows of NaN.
+pub(crate) fn spread(values: ArrayView2<f64>, rows: &[usize], count: usize) -> Array2<f64> {
+    let mut all = Array2::from_elem((count, values.ncols()), f64::NAN);
+    rows.iter().zip(values.rows()).for_each(|(&row, values)| all.row_mut(row).assign(&values));
+    all
 }

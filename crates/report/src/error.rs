@@ -25,11 +25,30 @@ pub enum Error {
         /// What is wrong, and the remedy.
         problem: String,
     },
+    /// A report was asked of a sparse matrix.
+    #[error(
+        "a report lists every cell, so it needs a table or a dense array\n  Use embed for a sparse matrix"
+    )]
+    SparseReport,
+    /// A report's file could not be written.
+    #[error("the report cannot be written: {0}\n  Check that the disk has room, for temporary files too")]
+    Unwritable(std::io::Error),
+    /// A settings file could not be understood.
+    #[error(
+        "these are not a report's settings ({0})\n  Give repro_inputs/settings.json; if it is newer, upgrade geodesica"
+    )]
+    Settings(serde_json::Error),
     /// A sample was asked for that a model does not have.
     #[error(
         "the model has no sample {0:?}\n  Give an ID of the training table; if it had none, a number from 1"
     )]
     NoSuchSample(String),
+}
+
+impl From<rust_xlsxwriter::XlsxError> for Error {
+    fn from(cause: rust_xlsxwriter::XlsxError) -> Error {
+        Error::Unwritable(std::io::Error::other(cause))
+    }
 }
 
 impl Error {

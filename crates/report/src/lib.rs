@@ -3,16 +3,26 @@
 mod analysis;
 mod complete;
 mod error;
+mod figures;
+mod findings;
+mod folder;
 mod input;
+mod inspection;
 mod progress;
 mod saved;
 mod settings;
 mod summary;
+mod words;
 
 pub use analysis::Analysis;
 pub use error::{Error, Result};
+pub use figures::{Figure, render};
+pub use findings::Findings;
+pub use folder::Stamp;
 pub use input::Input;
+pub use inspection::{ColumnSummary, Inspection};
 pub use progress::{Tick, Ticker};
 pub use saved::{Placement, Saved};
 pub use settings::Settings;
 pub use summary::Summary;
+pub use words::Lang;

@@ -41,9 +41,7 @@ impl Analysis {
     /// The contents of a model file.
     pub fn model_file(&mut self) -> Vec<u8> {
         let table = &self.table;
-        let id =
-            |&row: &usize| table.ids.as_ref().map_or_else(|| (row + 1).to_string(), |ids| ids[row].clone());
-        let ids = self.rows.iter().map(id).collect();
+        let ids = self.rows.iter().map(|&row| table.id(row)).collect();
         let origin = Origin { id: self.settings.reading.id.clone(), id_name: table.id_name.clone(), ids };
         self.model.column_names = table.has_header().then(|| table.feature_names.clone());
         self.model.attachments.insert(KEY.into(), serde_json::to_string(&origin).expect("plain text"));

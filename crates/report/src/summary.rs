@@ -6,6 +6,7 @@ use geodesica::{LARGEST_CONNECTING_K, Neighborhood, Note, Paths, Remedy, Sampled
 use serde::Serialize;
 
 use crate::analysis::Analysis;
+use crate::words::digits;
 
 /// The figures of one run. It serialises as the summary file, and displays as a few lines.
 #[derive(Clone, Debug, Serialize)]
@@ -13,6 +14,7 @@ use crate::analysis::Analysis;
 pub struct Summary {
     pub total_samples: usize,
     pub connected_component_size: usize,
+    pub dropped_samples: usize,
     pub graph_components: usize,
     pub graph_edges: usize,
     pub n_features: usize,
@@ -42,6 +44,7 @@ impl Analysis {
         Summary {
             total_samples: self.table.values.nrows(),
             connected_component_size: model.geodesics().rows_kept(),
+            dropped_samples: self.table.values.nrows() - self.rows.len(),
             graph_components: model.graph().piece_sizes().len(),
             graph_edges: model.graph().edge_count(),
             n_features: model.points().columns(),
@@ -62,9 +65,12 @@ impl Analysis {
 }
 
 impl Summary {
-    /// How many rows have no coordinates because the graph is in pieces, and what to do about it.
-    pub fn left_out(&self) -> Option<String> {
-        self.notes.iter().find_map(|note| match note {
+    /// How many rows have no coordinates, and what to do about it.
+    pub fn warnings(&self) -> Vec<String> {
+        let dropped = (self.dropped_samples > 0).then(|| {
+            format!("{} of {} rows were left out for missing cells", self.dropped_samples, self.total_samples)
+        });
+        let left_out = self.notes.iter().find_map(|note| match note {
             Note::LeftOut(split) => Some(format!(
                 "{} of {} rows were left out: {}\n  {}, or join the pieces with --disconnected bridge",
                 split.outside_largest(),
@@ -73,7 +79,8 @@ impl Summary {
                 remedy(split)
             )),
             _ => None,
-        })
+        });
+        dropped.into_iter().chain(left_out).collect()
     }
 }
 
@@ -129,17 +136,6 @@ impl fmt::Display for Summary {
             }
         }
         Ok(())
-    }
-}
-
-/// `value` to this many significant digits.
-pub(crate) fn digits(value: f64, digits: usize) -> String {
-    match value.abs() {
-        0.0 => "0".into(),
-        1e-5..1e7 => {
-            format!("{value:.*}", (digits as f64 - 1.0 - value.abs().log10().floor()).max(0.0) as usize)
-        }
-        _ => format!("{value:.*e}", digits - 1),
     }
 }
 

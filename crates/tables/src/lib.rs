@@ -43,4 +43,4 @@ pub use reading::{Container, Reading, Remark};
 pub use source::Source;
 pub use staged::{Staged, refuse_overwrite};
 pub use table::{Kind, SparseValues, Table, TextColumn};
-pub use write::Format;
+pub use write::{Format, sheet_width};

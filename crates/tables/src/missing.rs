@@ -18,6 +18,9 @@ pub fn settle(table: &mut Table, choice: Missing) -> Result<(), Error> {
         }
     }
     table.reading.missing_cells = by_column.iter().sum();
+    if !matches!(choice, Missing::Keep | Missing::Error) {
+        table.as_read = Some(Box::new(table.clone()));
+    }
     let remark = match choice {
         Missing::Keep => return Ok(()),
         Missing::Error => return Err(refusal(table, &by_column, &incomplete)),

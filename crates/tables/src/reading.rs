@@ -22,6 +22,8 @@ pub struct Reading {
     pub id_column: Option<String>,
     /// The names of the columns carried as text.
     pub text_columns: Vec<String>,
+    /// The name of the column that `ReadOptions::show` chose.
+    pub shown: Option<String>,
     /// Each sample's row in the file, counted from 1.
     pub rows: Vec<usize>,
     /// Each feature's column in the file, counted from 1.
@@ -86,6 +88,11 @@ pub enum Remark {
 }
 
 impl Reading {
+    /// The file's name without its folders, which are no business of a report's readers.
+    pub fn file_name(&self) -> &str {
+        std::path::Path::new(&self.file).file_name().and_then(|name| name.to_str()).unwrap_or(&self.file)
+    }
+
     /// The sheet that was read, in a workbook.
     pub fn sheet(&self) -> Option<&str> {
         if let Container::Workbook { sheet } = &self.container { Some(sheet) } else { None }

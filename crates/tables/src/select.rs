@@ -55,7 +55,16 @@ impl Choices<'_> {
                 }
             }
         }
+        if let Some(column) = self.shown(options)?
+            && matches!(wishes[column], Wish::Unlisted | Wish::Excluded)
+        {
+            wishes[column] = Wish::Label;
+        }
         Ok(wishes)
+    }
+
+    pub fn shown(&self, options: &ReadOptions) -> Result<Option<usize>, Problem> {
+        options.show.as_deref().map(|name| self.one(name)).transpose()
     }
 
     /// The column with this name; failing that, with this position or these letters.

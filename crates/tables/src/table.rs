@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use ndarray::Array2;
 
-use crate::{Reading, wording::quote};
+use crate::{Decimal, Delimiter, IdChoice, ReadOptions, Reading, wording::quote, write::text::spell};
 
 /// Samples in rows: their names, their numbers and the text that travels with them.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -23,6 +23,10 @@ pub struct Table {
     pub text_columns: Vec<TextColumn>,
     /// Whether the columns are named quantities or bare coordinates.
     pub kind: Kind,
+    /// Whether the text columns are written before the numbers.
+    pub text_first: bool,
+    /// The table as it was before its missing cells were dropped or filled, if any were.
+    pub as_read: Option<Box<Table>>,
     /// How the file was read.
     pub reading: Reading,
 }
@@ -66,6 +70,54 @@ impl Table {
             reading: Reading { rows, columns, ..Reading::default() },
             ..Self::default()
         }
+    }
+
+    /// The same samples, with other numbers.
+    pub fn with_features(&self, feature_names: Vec<String>, values: Array2<f64>) -> Table {
+        let (id_name, ids, text_columns) =
+            (self.id_name.clone(), self.ids.clone(), self.text_columns.clone());
+        Table { id_name, ids, feature_names, values, text_columns, ..Table::default() }
+    }
+
+    /// A row's ID, or else its number from 1.
+    pub fn id(&self, row: usize) -> String {
+        self.ids.as_ref().map_or_else(|| (row + 1).to_string(), |ids| ids[row].clone())
+    }
+
+    /// The cells of the column with this name, whatever its part, each with its value if it is a number.
+    pub fn column(&self, name: &str) -> Option<Vec<(String, Option<f64>)>> {
+        let as_read = self.as_read.as_deref().unwrap_or(self);
+        if let Some(column) = as_read.feature_names.iter().position(|other| other == name) {
+            let cell = |&x: &f64| (spell(x, &mut zmij::Buffer::new()).to_owned(), (!x.is_nan()).then_some(x));
+            return Some(as_read.values.column(column).iter().map(cell).collect());
+        }
+        let texts = self.text_columns.iter().find(|column| column.name == name).map(|column| &column.cells);
+        let cells = texts.or(self.ids.as_ref().filter(|_| self.id_name.as_deref() == Some(name)))?;
+        Some(cells.iter().map(|cell| (cell.clone(), crate::number::read(cell, false).likely())).collect())
+    }
+
+    /// The table with a name for every column and an ID for every row, and how to read it back from CSV
+    /// with nothing left to guess.
+    pub fn verbatim(&self) -> (Table, ReadOptions) {
+        let mut table = self.with_features(self.feature_names.clone(), self.values.clone());
+        let labels: Vec<String> = self.text_columns.iter().map(|column| column.name.clone()).collect();
+        let id_name = self.id_name.clone().filter(|name| !name.is_empty());
+        let id_name = id_name.unwrap_or(if self.id_name.is_some() { "ID" } else { "Row" }.into());
+        table.id_name =
+            distinct_names(self.feature_names.iter().chain(&labels).cloned().chain([id_name])).pop();
+        table.ids = Some((0..self.values.nrows()).map(|row| self.id(row)).collect());
+        let options = ReadOptions {
+            id: IdChoice::Named(table.id_name.clone().unwrap_or_default()),
+            header_row: Some(1),
+            delimiter: Some(Delimiter::Char(',')),
+            decimal: Some(Decimal::Point),
+            encoding: Some("utf-8".into()),
+            features: self.feature_names.clone(),
+            labels,
+            show: self.reading.shown.clone().filter(|name| table.column(name).is_some()),
+            ..ReadOptions::default()
+        };
+        (table, options)
     }
 
     /// Names `values[[row, column]]` as the user sees it in their file.

@@ -78,6 +78,10 @@ pub(crate) struct Tally<'a> {
 }
 
 impl Context {
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.cancel.0.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
+    }
+
     pub(crate) fn tally(&self, stage: Stage, pass: usize, total: u64) -> Tally<'_> {
         Tally { context: self, stage, pass, done: AtomicU64::new(0), total }
     }
@@ -90,6 +94,6 @@ impl Tally<'_> {
             let done = (self.done.fetch_add(work, Relaxed) + work) as f64 / self.total.max(1) as f64;
             watcher(Progress { stage: self.stage, pass: self.pass, done: done.min(1.0) });
         }
-        if self.context.cancel.0.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
+        self.context.check()
     }
 }

@@ -69,6 +69,14 @@ impl Context {
         })
     }
 
+    /// Calls `work` with each of `items` on this context's threads, for a program's own heavy jobs.
+    pub fn for_each<I: Iterator + Send>(&self, items: I, work: impl Fn(I::Item) + Sync) -> Result<()> {
+        self.share(self.thread_count(), items, |item| {
+            work(item);
+            self.check()
+        })
+    }
+
     /// [`share_with`](Self::share_with), for work that needs no state.
     pub(crate) fn share<I: Iterator + Send>(
         &self,

@@ -139,6 +139,12 @@ impl Graph {
         })
     }
 
+    /// The [`edges`](Self::edges), and then one of length 0 to each repeated row from its first copy.
+    pub fn edges_and_copies(&self) -> impl Iterator<Item = Edge> {
+        let copies = self.originals().into_iter().zip(0..).filter(|(original, row)| original != row);
+        self.edges().chain(copies.map(|(from, to)| Edge { from, to, length: 0.0 }))
+    }
+
     /// The rows along a shortest path, ends included, each with its distance from the first.
     /// There is none between different pieces.
     pub fn path(&self, from: usize, to: usize) -> Result<Option<Vec<(usize, f64)>>> {

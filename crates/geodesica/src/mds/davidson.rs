@@ -10,7 +10,7 @@ use rand::{RngExt, SeedableRng};
 use super::algebra::{add_product, append_orthonormal, eigen, project_off, push, scaled_columns};
 use super::product::GROUP;
 use super::sketch::Sketch;
-use super::{POSITIVE, Spectrum};
+use super::{Eigenpairs, POSITIVE};
 use crate::error::{Error, Result};
 use crate::params::Convergence;
 
@@ -48,7 +48,7 @@ struct Ritz {
 }
 
 impl Davidson<'_> {
-    pub fn solve(&self) -> Result<Spectrum> {
+    pub fn solve(&self) -> Result<Eigenpairs> {
         let (wanted, sketch) = (self.wanted, self.sketch);
         let guess = |index: usize| sketch.values.get(index).map_or(0.0, |value| value.max(0.0));
         let narrow = (wanted + 2).next_multiple_of(GROUP);
@@ -177,7 +177,7 @@ impl Davidson<'_> {
         (0..residuals.ncols()).map(error).fold(0.0, f64::max)
     }
 
-    fn finish(&self, basis: MatRef<f64>, images: MatRef<f64>, ritz: &Ritz, turns: MatRef<f64>) -> Spectrum {
+    fn finish(&self, basis: MatRef<f64>, images: MatRef<f64>, ritz: &Ritz, turns: MatRef<f64>) -> Eigenpairs {
         let mut vectors = basis.get(.., 1..) * ritz.mixes.get(.., ..self.wanted);
         let mut values = ritz.values[..self.wanted].to_vec();
         for (index, mut vector) in vectors.col_iter_mut().enumerate() {
@@ -191,6 +191,6 @@ impl Davidson<'_> {
                 values[index] += correction.transpose() * ritz.residuals.col(index);
             }
         }
-        Spectrum { values, vectors, image_of_centre: images.col(0).to_owned() }
+        Eigenpairs { values, vectors, image_of_centre: images.col(0).to_owned() }
     }
 }

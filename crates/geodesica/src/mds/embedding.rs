@@ -2,7 +2,7 @@
 
 use ndarray::{Array2, ArrayView2};
 
-use super::{POSITIVE, Spectrum};
+use super::{Eigenpairs, POSITIVE};
 use crate::note::Note;
 use crate::paths::Geodesics;
 
@@ -18,7 +18,7 @@ pub struct Embedding {
 }
 
 impl Embedding {
-    pub(super) fn new(geodesics: &Geodesics, spectrum: &Spectrum, components: usize) -> Embedding {
+    pub(super) fn new(geodesics: &Geodesics, spectrum: &Eigenpairs, components: usize) -> Embedding {
         let positive = |value: &f64| *value > (POSITIVE * spectrum.values[0]).max(0.0);
         let scaled_eigenvalues: Vec<f64> =
             spectrum.values.iter().copied().take(components).take_while(positive).collect();
@@ -55,6 +55,13 @@ impl Embedding {
     pub fn eigenvalues(&self) -> Vec<f64> {
         let values = self.scaled_eigenvalues.iter().map(|value| value * self.unit * self.unit);
         values.chain(std::iter::repeat(0.0)).take(self.coordinates.ncols()).collect()
+    }
+
+    /// The first `components` axes.
+    pub(crate) fn leading(mut self, components: usize) -> Embedding {
+        self.coordinates = self.coordinates.slice(ndarray::s![.., ..components]).to_owned();
+        self.scaled_eigenvalues.truncate(components);
+        self
     }
 
     pub(crate) fn note(&self) -> Option<Note> {

@@ -12,6 +12,7 @@ mod sketch;
 
 use davidson::{BLOCKS_KEPT, Davidson, widest_block};
 pub use embedding::Embedding;
+pub(crate) use embedding::orient;
 use faer::{Col, ColRef, Mat, MatRef};
 pub(crate) use placing::Placing;
 use sketch::Sketch;
@@ -25,7 +26,7 @@ use crate::paths::Geodesics;
 const POSITIVE: f64 = 1e-10;
 
 /// Leading eigenpairs, descending.
-struct Spectrum {
+struct Eigenpairs {
     values: Vec<f64>,
     vectors: Mat<f64>,
     /// The matrix times the unit vector along `√W 1`, which gives the row means of `S`.
@@ -42,7 +43,7 @@ pub fn classical_mds(
     require(components >= 1, "the number of components", "at least 1", components)?;
     context.reserve(geodesics.of_row.len().saturating_mul(components).saturating_mul(size_of::<f64>()))?;
     let (count, rows) = (geodesics.count, geodesics.rows_kept() as f64);
-    let centre = Col::from_fn(count, |vertex| (geodesics.weights[vertex] / rows).sqrt());
+    let centre = centre(geodesics);
     let block = widest_block(components);
     let spectrum = if count <= (BLOCKS_KEPT + 3) * block {
         dense(geodesics, centre.as_ref(), context)?
@@ -77,7 +78,32 @@ pub fn classical_mds(
 }
 
 /// Every eigenpair, from the whole matrix.
-fn dense(geodesics: &Geodesics, centre: ColRef<f64>, context: &Context) -> Result<Spectrum> {
+fn dense(geodesics: &Geodesics, centre: ColRef<f64>, context: &Context) -> Result<Eigenpairs> {
+    let (matrix, image_of_centre) = centred(geodesics, centre, context)?;
+    let (values, vectors) = algebra::eigen(matrix.as_ref())?;
+    Ok(Eigenpairs { values, vectors, image_of_centre })
+}
+
+/// An eigenvalue for each embedded row, descending, in the geodesics' unit. Those lost in rounding are 0.
+pub(crate) fn all_eigenvalues(geodesics: &Geodesics, context: &Context) -> Result<Vec<f64>> {
+    let (matrix, _) = centred(geodesics, centre(geodesics).as_ref(), context)?;
+    let failure = |_| crate::Error::NotConverged { passes: 1, error: f64::NAN };
+    let mut values = matrix.self_adjoint_eigenvalues(faer::Side::Lower).map_err(failure)?;
+    let floor = POSITIVE * values[values.len() - 1];
+    values.iter_mut().filter(|value| value.abs() <= floor).for_each(|value| *value = 0.0);
+    values.resize(geodesics.rows_kept(), 0.0);
+    values.sort_by(|a, b| b.total_cmp(a));
+    Ok(values)
+}
+
+/// The unit vector along `√W 1`.
+fn centre(geodesics: &Geodesics) -> Col<f64> {
+    let rows = geodesics.rows_kept() as f64;
+    Col::from_fn(geodesics.count, |vertex| (geodesics.weights[vertex] / rows).sqrt())
+}
+
+/// The whole matrix, and its product with `centre` before that was projected off.
+fn centred(geodesics: &Geodesics, centre: ColRef<f64>, context: &Context) -> Result<(Mat<f64>, Col<f64>)> {
     let count = geodesics.count;
     context.reserve(5 * count * count * size_of::<f64>())?;
     let factor = -0.5 * geodesics.rows_kept() as f64;
@@ -102,6 +128,5 @@ fn dense(geodesics: &Geodesics, centre: ColRef<f64>, context: &Context) -> Resul
     let image_of_centre = &matrix * centre;
     algebra::project_off(centre.as_mat(), matrix.as_mut());
     algebra::project_off(centre.as_mat(), matrix.as_mut().transpose_mut());
-    let (values, vectors) = algebra::eigen(matrix.as_ref())?;
-    Ok(Spectrum { values, vectors, image_of_centre })
+    Ok((matrix, image_of_centre))
 }

@@ -40,9 +40,7 @@ pub(super) fn of(points: &Points) -> (Form, Length) {
         Metric::Mahalanobis { .. } | Metric::SEuclidean { .. } => (Form::Squares, Length::Root(unit)),
         Metric::SqEuclidean => (Form::Squares, Length::Times(unit * unit)),
         Metric::Manhattan | Metric::Minkowski { p: 1.0, .. } => (Form::Absolute, Length::Times(unit)),
-        Metric::Chebyshev | Metric::Minkowski { p: f64::INFINITY, .. } => {
-            (Form::Largest, Length::Times(unit))
-        }
+        Metric::Chebyshev | Metric::Minkowski { p: 1e300.., .. } => (Form::Largest, Length::Times(unit)),
         Metric::Minkowski { p, .. } => (Form::Power(p), Length::Times(unit)),
         Metric::Correlation if matches!(points.store, Store::Features(Rows::Sparse(_))) => {
             (Form::Centred(columns), Length::Times(0.5))

@@ -9,6 +9,7 @@ mod power;
 mod products;
 mod quantized;
 mod rank;
+mod ruler;
 mod scan;
 mod sparse;
 mod tree;
@@ -17,6 +18,7 @@ mod walk;
 use form::Form;
 use harvest::Harvest;
 pub(crate) use rank::{replace_lengths_by_ranks, trim_for_copies};
+pub(crate) use ruler::Ruler;
 use tree::Tree;
 
 use crate::context::Context;

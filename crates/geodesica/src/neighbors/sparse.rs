@@ -102,7 +102,7 @@ impl<'a> Index<'a> {
 }
 
 /// The values of both rows in the columns that either has.
-fn align(a: &[Link], b: &[Link], [x, y]: &mut [Vec<f64>; 2]) {
+pub(super) fn align(a: &[Link], b: &[Link], [x, y]: &mut [Vec<f64>; 2]) {
     x.clear();
     y.clear();
     let (mut i, mut j) = (0, 0);

@@ -70,7 +70,7 @@ struct Packet {
 }
 
 /// The seekers that are measured against a leaf together, so that it is loaded once for all.
-const TOGETHER: usize = 4;
+pub(super) const TOGETHER: usize = 4;
 
 impl Packet {
     fn new(search: &Search) -> Packet {
@@ -151,7 +151,7 @@ impl Packet {
                 *lane = active.trailing_zeros() as usize % LEAF;
                 active &= active.wrapping_sub(1);
             }
-            let keys = specialized!(self.form, form => self.keys(simd, form, leaf, lanes));
+            let keys = specialized!(self.form, form => keys(simd, form, leaf, &self.coordinates, lanes));
             for (&lane, keys) in lanes.iter().zip(&keys).take(count) {
                 let candidates = &mut self.candidates[lane];
                 let mut near =
@@ -173,36 +173,36 @@ impl Packet {
             }
         }
     }
+}
 
-    /// The keys of a leaf's points, for each of the seekers in `lanes`.
-    #[inline(always)]
-    fn keys<S: Simd>(
-        &self,
-        simd: S,
-        form: Form,
-        leaf: &[Lanes],
-        lanes: [usize; TOGETHER],
-    ) -> [Lanes; TOGETHER] {
-        let width = S::f64s::LEN;
-        let mut keys = [Lanes([0.0; LEAF]); TOGETHER];
-        for first in (0..LEAF).step_by(2 * width) {
-            let mut sums = [[[S::f64s::splat(simd, 0.0); 2]; TOGETHER]; 2];
-            for (points, seekers) in leaf.iter().zip(&self.coordinates) {
-                for (half, sums) in sums.iter_mut().enumerate() {
-                    let x = S::f64s::from_slice(simd, &points.0[first + half * width..][..width]);
-                    for (sum, lane) in sums.iter_mut().zip(lanes) {
-                        *sum = form.add(simd, *sum, x, S::f64s::splat(simd, seekers.0[lane]));
-                    }
-                }
-            }
-            for (half, sums) in sums.iter().enumerate() {
-                for (sum, keys) in sums.iter().zip(&mut keys) {
-                    form.key(simd, *sum).store_slice(&mut keys.0[first + half * width..][..width]);
+/// The keys of a leaf's points, for each of the seekers in `lanes`.
+#[inline(always)]
+pub(super) fn keys<S: Simd>(
+    simd: S,
+    form: Form,
+    leaf: &[Lanes],
+    seekers: &[Lanes],
+    lanes: [usize; TOGETHER],
+) -> [Lanes; TOGETHER] {
+    let width = S::f64s::LEN;
+    let mut keys = [Lanes([0.0; LEAF]); TOGETHER];
+    for first in (0..LEAF).step_by(2 * width) {
+        let mut sums = [[[S::f64s::splat(simd, 0.0); 2]; TOGETHER]; 2];
+        for (points, seekers) in leaf.iter().zip(seekers) {
+            for (half, sums) in sums.iter_mut().enumerate() {
+                let x = S::f64s::from_slice(simd, &points.0[first + half * width..][..width]);
+                for (sum, lane) in sums.iter_mut().zip(lanes) {
+                    *sum = form.add(simd, *sum, x, S::f64s::splat(simd, seekers.0[lane]));
                 }
             }
         }
-        keys
+        for (half, sums) in sums.iter().enumerate() {
+            for (sum, keys) in sums.iter().zip(&mut keys) {
+                form.key(simd, *sum).store_slice(&mut keys.0[first + half * width..][..width]);
+            }
+        }
     }
+    keys
 }
 
 /// A bit for each lane in which `a ≤ b`.

@@ -1,9 +1,14 @@
 //! How well an embedding keeps the geodesic distances.
 
+mod direct;
+mod profile;
 mod reconstruction;
 mod sums;
 
+pub use direct::{Trust, direct_residual_variances};
 use ndarray::ArrayView2;
+pub(crate) use profile::PROFILED_AXES;
+pub use profile::{Profile, Spectrum, WHOLE_SPECTRUM_UP_TO};
 use rand::RngExt;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -20,6 +25,7 @@ use crate::paths::{Geodesics, LANES, Seed};
 pub const ALL_PAIRS_UP_TO: usize = 20_000;
 
 const SAMPLED_PANELS: usize = 16;
+const SAMPLED_ROWS: usize = SAMPLED_PANELS * LANES;
 
 /// Measures over the pairs of embedded rows, with `g` the geodesic and `e` the embedded distance.
 /// One that is undefined, as when all distances are equal, is `None`.

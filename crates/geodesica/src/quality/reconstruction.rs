@@ -10,6 +10,11 @@ use crate::paths::{Geodesics, LANES, Row, Strip};
 
 /// `‖B − Y Yᵀ‖ / n`, summed entry by entry, since `‖B‖² − Σλ²` cancels in a good fit.
 pub fn reconstruction_error(geodesics: &Geodesics, embedding: &Embedding, context: &Context) -> Result<f64> {
+    Ok(scaled(geodesics, embedding, context)? * geodesics.unit * geodesics.unit)
+}
+
+/// The same in the geodesics' unit.
+pub(super) fn scaled(geodesics: &Geodesics, embedding: &Embedding, context: &Context) -> Result<f64> {
     let (rows, weights) = (geodesics.rows_kept() as f64, &geodesics.weights);
     let Layout(axes) = Layout::new(geodesics, &embedding.coordinates());
     // −2B = g² − a − aᵀ, where a is each row's mean squared geodesic less half of the mean of those.
@@ -38,7 +43,7 @@ pub fn reconstruction_error(geodesics: &Geodesics, embedding: &Embedding, contex
     )?;
     let error = parts.iter().sum::<f64>().sqrt() / (2.0 * rows);
     // What is below rounding is reported as the 0 that it stands for.
-    Ok(if error < 1e-13 * mean { 0.0 } else { error * geodesics.unit * geodesics.unit })
+    Ok(if error < 1e-13 * mean { 0.0 } else { error })
 }
 
 /// Values at all vertices, each beside those at the panel's sources.

@@ -1,7 +1,7 @@
 //! The sums over pairs that the measures are made of.
 
 use fearless_simd::{Simd, SimdBase, SimdFloat, dispatch};
-use ndarray::ArrayView2;
+use ndarray::{Array1, ArrayView1, ArrayView2};
 
 use super::Quality;
 use crate::context::Context;
@@ -12,7 +12,7 @@ pub(super) struct Layout(pub Vec<Vec<f64>>);
 
 impl Layout {
     pub fn new(geodesics: &Geodesics, coordinates: &ArrayView2<f64>) -> Layout {
-        let axis = |axis: ndarray::ArrayView1<f64>| {
+        let axis = |axis: ArrayView1<f64>| {
             let mut column = vec![0.0; geodesics.weights.len()];
             geodesics.kept().for_each(|(row, vertex)| column[vertex] = axis[row] / geodesics.unit);
             column
@@ -26,6 +26,11 @@ impl Layout {
 pub(super) struct Sums([f64; 5]);
 
 impl Sums {
+    pub fn of_pairs(g: ArrayView1<f64>, e: Array1<f64>) -> Sums {
+        let d = e - g;
+        Sums([g.sum(), g.dot(&g), d.sum(), d.dot(&d), g.dot(&d)])
+    }
+
     pub fn total(parts: &[Sums]) -> Sums {
         Sums(std::array::from_fn(|index| parts.iter().map(|part| part.0[index]).sum()))
     }

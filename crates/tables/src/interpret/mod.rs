@@ -70,10 +70,10 @@ pub fn table(grid: &Grid, options: &ReadOptions, mut reading: Reading) -> Result
         ids,
         feature_names: features.iter().map(|&at| names[at].clone()).collect(),
         values,
-        sparse: None,
         text_columns: texts.iter().map(text_column).collect(),
         kind: Kind::Table,
         reading,
+        ..Table::default()
     })
 }
 

@@ -46,6 +46,7 @@ impl Roles {
         let positions: Vec<usize> = layout.columns.iter().map(|column| column + 1).collect();
         let choices = Choices { names: &names, positions: &positions, named: layout.headers.is_some() };
         let wishes = choices.wishes(options).map_err(|problem| reading.error(problem))?;
+        reading.shown = choices.shown(options).ok().flatten().map(|column| names[column].clone());
         let numeric: Vec<bool> =
             tallies.iter().enumerate().map(|(at, tally)| tally.is_numeric(layout, at)).collect();
         let mut roles: Vec<Role> =

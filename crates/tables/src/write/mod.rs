@@ -13,6 +13,8 @@ use std::{
 
 use ndarray::ArrayView1;
 
+pub use xlsx::sheet_width;
+
 use crate::{Error, Problem, Table, table::unnamed};
 
 /// A format that tables are written in.
@@ -69,7 +71,7 @@ impl Table {
         let written = match format {
             Format::Csv => text::write(&columns, rows, b',', &mut output),
             Format::Tsv => text::write(&columns, rows, b'\t', &mut output),
-            Format::Xlsx => output.write_all(&xlsx::workbook(&columns, rows)?),
+            Format::Xlsx => output.write_all(&xlsx::workbook(self)?),
             Format::Npy => npy::write(&self.values, &mut output),
             Format::Parquet => parquet::write(&columns, &mut output),
         };
@@ -85,7 +87,11 @@ impl Table {
             Ok(Column { name, cells: Cells::Numbers(cells) })
         });
         let texts = self.text_columns.iter().map(|column| text(&column.name, &column.cells));
-        ids.chain(numbers).chain(texts).collect()
+        if self.text_first {
+            ids.chain(texts).chain(numbers).collect()
+        } else {
+            ids.chain(numbers).chain(texts).collect()
+        }
     }
 }
 

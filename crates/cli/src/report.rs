@@ -1,0 +1,90 @@
+//! `geodesica report`
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
+use clap::Args;
+use geodesica_report::{Analysis, Input, Lang, Settings, Stamp};
+use geodesica_tables::{ReadOptions, Source};
+
+use crate::flags::{InputFlags, MethodFlags, ReadFlags, RunFlags, one_of};
+use crate::outputs::StagedFolder;
+
+#[derive(Args)]
+#[command(mut_arg("input", |input| input.required_unless_present_any(["settings"])))]
+pub struct Report {
+    #[command(flatten)]
+    input: InputFlags,
+    /// The folder to make [default: Isomap_<date>_<time>]
+    #[arg(short, long, value_name = "DIR")]
+    output: Option<PathBuf>,
+    /// The language of the report [default: the system's]
+    #[arg(long, value_parser = one_of([("en", Lang::En), ("zh", Lang::Zh)]))]
+    lang: Option<Lang>,
+    /// Colour the samples by this column. A numeric one stays a feature unless it is excluded
+    #[arg(long, value_name = "COLUMN", alias = "colour")]
+    color: Option<String>,
+    /// Write both distance matrices even past 1,000 samples
+    #[arg(long)]
+    matrices: bool,
+    /// Repeat the run of an earlier report's repro_inputs/settings.json; other options override it
+    #[arg(long, value_name = "FILE")]
+    settings: Option<PathBuf>,
+    #[command(flatten)]
+    method: MethodFlags,
+    #[command(flatten)]
+    reading: ReadFlags,
+    #[command(flatten)]
+    run: RunFlags,
+}
+
+impl Report {
+    pub fn run(self) -> Result<()> {
+        let base = self.settings.as_deref().map_or(Ok(Settings::default()), stored)?;
+        let input = match &base.input {
+            _ if self.input.is_given() => self.input.input(),
+            Some(path) => Input::File(Source::Path(path.clone())),
+            None => return Err(crate::wrong_call("the settings name no input; give one")),
+        };
+        let lang = self.lang.or(base.lang).unwrap_or_else(Lang::of_locale);
+        // A stored reading describes the stored input, and no other.
+        let reading = if self.input.is_given() && base.input.is_some() {
+            ReadOptions::default()
+        } else {
+            base.reading.clone()
+        };
+        let reading = self.reading.over(ReadOptions {
+            threads: self.run.threads,
+            show: self.color.or(base.reading.show.clone()),
+            ..reading
+        });
+        let matrices = self.matrices || base.matrices;
+        let settings = self.method.over(Settings { reading, lang: Some(lang), matrices, ..base })?;
+
+        let mut stamps = std::iter::successors(Some(Stamp::now()), |stamp| Some(stamp.next()));
+        let is_free = |stamp: &Stamp| self.output.is_some() || !Path::new(&stamp.folder(lang)).exists();
+        let stamp = stamps.find(is_free).expect("there is no end to them");
+        let target = self.output.unwrap_or_else(|| stamp.folder(lang).into());
+        let folder = StagedFolder::beside(&target)?;
+
+        let table = input.table(&settings.reading)?;
+        self.run.tell(&table.reading);
+        let (summary, warning) = self.run.watch(|context| {
+            let analysis = Analysis::for_report(table, settings, context)?;
+            anyhow::Ok((analysis.summary(), analysis.write_report(folder.path(), &stamp, context)?))
+        })?;
+        folder.commit()?;
+        self.run.tell_summary(&summary);
+        warning.inspect(|warning| crate::tell(format_args!("warning: {warning}")));
+        self.run.tell("Open report.html in this folder:");
+        crate::print(target.display())
+    }
+}
+
+fn stored(path: &Path) -> Result<Settings> {
+    let text = std::fs::read_to_string(path)
+        .map_err(|cause| anyhow!("{}: cannot be read: {cause}", path.display()))?;
+    let mut settings = Settings::from_json(&text).map_err(|error| anyhow!("{}: {error}", path.display()))?;
+    settings.input = settings.input.map(|input| path.with_file_name(input));
+    Ok(settings)
+}

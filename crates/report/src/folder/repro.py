@@ -1,0 +1,28 @@
+"""Repeats this report's embedding, and writes it to repro_embedding.csv. Needs `pip install geodesica`."""
+
+import csv
+from pathlib import Path
+
+import numpy as np
+
+from geodesica import Isomap
+
+FEATURES = 0  # @FEATURES
+isomap = Isomap()  # @ISOMAP
+
+here = Path(__file__).resolve().parent
+with open(here / "repro_inputs" / "isomap_ui_input.csv", encoding="utf-8-sig", newline="") as file:
+    header, *rows = csv.reader(file)
+
+# The columns are the ID, the features and then any text. A row that was dropped has no numbers.
+X = np.array([[float(cell or "nan") for cell in row[1 : 1 + FEATURES]] for row in rows])
+complete = ~np.isnan(X).any(axis=1)
+Y = np.full((len(X), isomap.n_components), np.nan)
+Y[complete] = isomap.fit_transform(X[complete])
+
+with open(here / "repro_embedding.csv", "w", encoding="utf-8-sig", newline="") as file:
+    writer = csv.writer(file)
+    writer.writerow([header[0], *(f"Dim{axis + 1}" for axis in range(Y.shape[1])), *header[1 + FEATURES :]])
+    for row, point in zip(rows, Y.tolist(), strict=True):
+        writer.writerow([row[0], *("" if np.isnan(x) else x for x in point), *row[1 + FEATURES :]])
+print("Wrote", here / "repro_embedding.csv")

@@ -1,0 +1,58 @@
+//! The cleaned input, the settings, and a script that repeats the run.
+
+use geodesica::{Metric, Neighborhood};
+use geodesica_tables::{Format, Missing};
+
+use super::Report;
+use super::listings::name_of;
+use crate::error::Result;
+use crate::settings::Settings;
+
+pub(super) const INPUT: &str = "repro_inputs/isomap_ui_input.csv";
+
+pub(super) fn write(report: &Report) -> Result<()> {
+    let analysis = report.analysis;
+    let (clean, mut reading) = analysis.table.verbatim();
+    clean.write(Format::Csv, &mut report.create(INPUT)?)?;
+    if analysis.rows.len() < clean.values.nrows() {
+        reading.missing = Missing::DropRows;
+    }
+    let input = INPUT.split_once('/').map(|(_, name)| name.into());
+    let settings = Settings { input, reading, ..analysis.settings.clone() };
+    report.save("repro_inputs/settings.json", settings.to_json().as_bytes())?;
+
+    let script = include_str!("repro.py")
+        .replace("0  # @FEATURES", &clean.values.ncols().to_string())
+        .replace(")  # @ISOMAP", &format!("\n    {},\n)", arguments(report).join(",\n    ")));
+    report.save("repro_isomap_isomap.py", script.as_bytes())
+}
+
+/// The run's parameters in Python. None holds any of the user's text.
+fn arguments(report: &Report) -> Vec<String> {
+    let params = report.analysis.model.params();
+    let truth = |value: bool| if value { "True" } else { "False" };
+    let mut arguments = vec![
+        match report.analysis.model.graph().neighborhood() {
+            Neighborhood::Nearest(k) => format!("n_neighbors={k}"),
+            Neighborhood::Within(radius) => format!("n_neighbors=None,\n    radius={radius:?}"),
+        },
+        format!("n_components={}", report.findings.dimensions()),
+        format!("metric={:?}", params.metric.name()),
+        format!("standardize={}", truth(params.standardize)),
+        format!("disconnected={:?}", name_of(params.disconnected)),
+    ];
+    let given = |key: &str, value: &dyn std::fmt::Debug| format!("metric_params={{{key:?}: {value:?}}}");
+    match &params.metric {
+        Metric::Minkowski { p, weights } => {
+            arguments.push(format!("p={p:?}"));
+            arguments.extend(weights.as_ref().map(|weights| given("w", weights)));
+        }
+        Metric::SEuclidean { variances: Some(variances) } => arguments.push(given("V", variances)),
+        Metric::Mahalanobis { inverse_covariance: Some(matrix) } => {
+            arguments
+                .push(given("VI", &matrix.rows().into_iter().map(|row| row.to_vec()).collect::<Vec<_>>()));
+        }
+        _ => {}
+    }
+    arguments
+}

@@ -1,0 +1,62 @@
+//! What is said to an analyst, in English or Chinese.
+
+mod chinese;
+mod paragraphs;
+
+pub use chinese::reading;
+use serde::{Deserialize, Serialize};
+
+/// The language of a report.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Lang {
+    /// English.
+    #[default]
+    En,
+    /// Simplified Chinese.
+    Zh,
+}
+
+impl Lang {
+    /// The user's own, by the locale.
+    pub fn of_locale() -> Lang {
+        let set = ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter().filter_map(|name| std::env::var(name).ok());
+        let locale = set.into_iter().find(|value| !value.is_empty()).or_else(sys_locale::get_locale);
+        if locale.is_some_and(|locale| locale.starts_with("zh")) { Lang::Zh } else { Lang::En }
+    }
+
+    /// The one of the two that is in this language.
+    pub fn pick<T>(self, english: T, chinese: T) -> T {
+        if self == Lang::En { english } else { chinese }
+    }
+}
+
+/// Formats the one of two texts that is in the language.
+macro_rules! say {
+    ($lang:expr, $english:literal, $chinese:literal $(, $argument:expr)* $(,)?) => {
+        match $lang {
+            $crate::Lang::En => format!($english $(, $argument)*),
+            $crate::Lang::Zh => format!($chinese $(, $argument)*),
+        }
+    };
+}
+pub(crate) use say;
+
+/// `value` to this many significant digits.
+pub(crate) fn digits(value: f64, digits: usize) -> String {
+    match value.abs() {
+        0.0 => "0".into(),
+        1e-5..1e7 => {
+            format!("{value:.*}", (digits as f64 - 1.0 - value.abs().log10().floor()).max(0.0) as usize)
+        }
+        _ => format!("{value:.*e}", digits - 1),
+    }
+}
+
+/// The first few of `items`.
+pub(crate) fn some_of(items: impl IntoIterator<Item = impl ToString>, lang: Lang) -> String {
+    let mut items = items.into_iter();
+    let mut shown: Vec<String> = items.by_ref().take(12).map(|item| item.to_string()).collect();
+    shown.extend(items.next().map(|_| "…".into()));
+    shown.join(lang.pick(", ", "、"))
+}
