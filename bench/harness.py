@@ -49,7 +49,9 @@ def best_of(work: Callable[[], Any], budget: float = 3.0, most: int = 30) -> Run
 def command_peak(arguments: list[str], folder: Path) -> Run:
     """One run of the command, with its peak memory by GNU time."""
     began = time.perf_counter()
-    done = subprocess.run(["/usr/bin/time", "--format=%M", COMMAND, *arguments], cwd=folder, check=True, capture_output=True)
+    done = subprocess.run(
+        ["/usr/bin/time", "--format=%M", COMMAND, *arguments], cwd=folder, check=True, capture_output=True
+    )
     return Run(time.perf_counter() - began, int(done.stderr.split()[-1]) * 1024 / 1e6, None)
 
 

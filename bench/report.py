@@ -20,9 +20,16 @@ def with_pandas(path: Path) -> Run:
 def reading(folder: Path) -> None:
     rows = inputs.cube(530_000, 20) * 1000
     pd.DataFrame(rows, columns=[f"x{j}" for j in range(20)]).round(5).to_csv(path := folder / "large.csv")
-    ours = best_of(lambda: subprocess.run([COMMAND, "inspect", path], check=True, capture_output=True)).seconds
+    ours = best_of(
+        lambda: subprocess.run([COMMAND, "inspect", path], check=True, capture_output=True)
+    ).seconds
     theirs = alone(with_pandas, path).seconds
-    print_row(f"read a {path.stat().st_size / 1e6:.0f} MB CSV", duration(ours), duration(theirs), f"{theirs / ours:.1f}×")
+    print_row(
+        f"read a {path.stat().st_size / 1e6:.0f} MB CSV",
+        duration(ours),
+        duration(theirs),
+        f"{theirs / ours:.1f}×",
+    )
 
 
 def by_hand(folder: Path) -> None:
@@ -44,7 +51,9 @@ def by_hand(folder: Path) -> None:
     links = links.maximum(links.T)
     geodesics = shortest_path(links)
     squares = geodesics**2
-    values, vectors = np.linalg.eigh(-0.5 * (squares - squares.mean(0) - squares.mean(1)[:, None] + squares.mean()))
+    values, vectors = np.linalg.eigh(
+        -0.5 * (squares - squares.mean(0) - squares.mean(1)[:, None] + squares.mean())
+    )
     axes, along = vectors[:, :-11:-1] * np.sqrt(values[:-11:-1]), squareform(geodesics, checks=False)
     flat, components = axes[:, :2], PCA().fit_transform(scaled)
     residuals = [1 - np.corrcoef(along, pdist(axes[:, :d]))[0, 1] ** 2 for d in range(1, 11)]
@@ -78,7 +87,9 @@ def scripted(folder: Path) -> Run:
 
 def reported(folder: Path, name: str) -> float:
     def once() -> None:
-        subprocess.run([COMMAND, "report", name, "-q", "-o", "out"], cwd=folder, check=True, capture_output=True)
+        subprocess.run(
+            [COMMAND, "report", name, "-q", "-o", "out"], cwd=folder, check=True, capture_output=True
+        )
         shutil.rmtree(folder / "out")
 
     return best_of(once).seconds

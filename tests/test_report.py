@@ -26,7 +26,9 @@ CHINESE = "Parameters,原始数据,处理后数据,低维嵌入,特征值,评价
 
 def run(folder, arguments, status=0, locale="C"):
     environment = os.environ | {"LC_ALL": locale}
-    done = subprocess.run(["geodesica", *arguments.split()], cwd=folder, env=environment, capture_output=True, encoding="utf-8")
+    done = subprocess.run(
+        ["geodesica", *arguments.split()], cwd=folder, env=environment, capture_output=True, encoding="utf-8"
+    )
     assert done.returncode == status, done.stderr
     return done
 
@@ -37,7 +39,9 @@ def workbook(folder):
 
 
 def sheets(folder):
-    return pd.read_excel(workbook(folder), sheet_name=None, index_col=0, keep_default_na=False, na_values=[""])
+    return pd.read_excel(
+        workbook(folder), sheet_name=None, index_col=0, keep_default_na=False, na_values=[""]
+    )
 
 
 def table(rows=150, apart=0):
@@ -119,7 +123,7 @@ def test_text_stays_text_and_the_run_repeats_after_a_move(tmp_path):
     frame = table(40).rename(columns={"a": '=a<b>"""', "b": "3"}).assign(kind=["<script>", "@x\ny"] * 20)
     frame.index = ["=1+1", "<script>alert(1)</script>", "007", *frame.index[3:]]
     frame.iloc[[0, 9, -1], 1] = np.nan
-    with pd.ExcelWriter(tmp_path / "in.xlsx") as writer:
+    with pd.ExcelWriter(tmp_path / "in.xlsx", engine="openpyxl") as writer:
         frame.to_excel(writer)
         for row in writer.book.active.iter_rows():
             for cell in row:
@@ -141,7 +145,9 @@ def test_text_stays_text_and_the_run_repeats_after_a_move(tmp_path):
     assert by_script.index[0] == "'=1+1"
     assert_allclose(by_script[["Dim1", "Dim2"]], found["Embedding"][["Dim1", "Dim2"]], atol=1e-6)
     run(tmp_path, "report --settings moved/repro_inputs/settings.json -o again")
-    pd.testing.assert_frame_equal(sheets(tmp_path / "again")["Embedding"], found["Embedding"], check_names=False)
+    pd.testing.assert_frame_equal(
+        sheets(tmp_path / "again")["Embedding"], found["Embedding"], check_names=False
+    )
 
 
 @pytest.mark.parametrize(
@@ -149,7 +155,7 @@ def test_text_stays_text_and_the_run_repeats_after_a_move(tmp_path):
     [
         ("a,b\n" + "1.5,2\n" * 5, ""),
         ("a\n0.5\n1.5\n4\n", ""),
-        ("a,b\n1e200,0.5e200\n2e200,1e200\n4e200,7e200\n", "--no-standardize"),
+        ("a,b\n1e200,0.5e200\n2e200,1e200\n4e200,7e200\n", "--no-standardize --id none"),
         ("a,b\n0.5,1\n10.5,3\n30,2\n", "--radius 0.01"),
         (",a,b,c\na,0,3,4\nb,3,0,5\nc,4,5,0\n", "--metric precomputed -d 1"),
     ],
@@ -160,7 +166,9 @@ def test_a_degenerate_table_still_gets_a_report(tmp_path, text, options):
     embedding = sheets(tmp_path / "out")["Embedding"]
     assert len(embedding) == text.count("\n") - 1
     assert bool(list(tmp_path.glob("out/*/embedding_2d.png"))) == ("Dim2" in embedding)
-    assert not [path for path in tmp_path.glob("out/*/*.svg") if re.search("NaN|inf", path.read_text("utf-8"))]
+    assert not [
+        path for path in tmp_path.glob("out/*/*.svg") if re.search("NaN|inf", path.read_text("utf-8"))
+    ]
 
 
 def test_a_report_overwrites_nothing_and_a_failure_leaves_nothing(tmp_path):
@@ -192,7 +200,16 @@ def test_libreoffice_reads_the_same_numbers(tmp_path):
     table(apart=20).to_csv(tmp_path / "in.csv")
     run(tmp_path, "report in.csv -o out --lang zh")
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    convert = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", "again", workbook(tmp_path / "out")]
+    convert = [
+        "soffice",
+        profile,
+        "--headless",
+        "--convert-to",
+        "xlsx",
+        "--outdir",
+        "again",
+        workbook(tmp_path / "out"),
+    ]
     subprocess.run(convert, cwd=tmp_path, check=True)
     ours, theirs = sheets(tmp_path / "out"), sheets(tmp_path / "again")
     assert list(theirs) == list(ours)

@@ -47,7 +47,7 @@ impl Span {
 
     /// At most about `most` round values with their labels, at least `finest` apart.
     pub fn ticks(self, most: f64, finest: f64) -> Vec<(f64, String)> {
-        let least = (self.size() / most.max(2.0)).max(finest);
+        let least = (0.75 * self.size() / most.max(3.8)).max(finest);
         let power = 10_f64.powf(least.log10().floor());
         let step = [1.0, 2.0, 5.0, 10.0]
             .map(|factor| factor * power)

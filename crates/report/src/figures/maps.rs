@@ -4,7 +4,7 @@ use ndarray::ArrayView2;
 
 use super::canvas::{Anchor, Canvas, Color, Point};
 use super::coloring::Coloring;
-use super::frame::{Frame, MARGINS};
+use super::frame::{Frame, MARGINS, Span};
 use super::{Figure, names, solid};
 use crate::findings::Findings;
 use crate::words::say;
@@ -139,10 +139,12 @@ pub fn comparison(findings: &Findings) -> Option<Figure> {
         .unwrap_or_else(|| Coloring::by_values(DIMS[0], &coordinates.column(0).to_vec()));
     let corner = |panel: f64| [MARGINS[0] + panel * (SIDE + MARGINS[0]), 22.0];
     let panel = |canvas: &mut Canvas, at: f64, points: &[Point], names: [&str; 2], equal: bool| {
-        let mut frame = Frame::equal(corner(at), SIDE, [SIDE; 2], points);
+        // An unrolled sheet is often long.
+        let [x, y] = [0, 1].map(|axis| Span::of(points.iter().map(|point| point[axis])).size());
+        let width = if at == 2.0 { SIDE * (x / y).clamp(1.0, 1.5) } else { SIDE };
+        let mut frame = Frame::equal(corner(at), width, [SIDE; 2], points);
         if !equal {
-            frame.spans =
-                [0, 1].map(|axis| super::frame::Span::of(points.iter().map(|point| point[axis])).padded());
+            frame.spans = [0, 1].map(|axis| Span::of(points.iter().map(|point| point[axis])).padded());
         }
         frame.draw(canvas, names);
         scatter(canvas, &frame, points, rows, &coloring);
