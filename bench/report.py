@@ -56,20 +56,21 @@ def by_hand(folder: Path) -> None:
     )
     axes, along = vectors[:, :-11:-1] * np.sqrt(values[:-11:-1]), squareform(geodesics, checks=False)
     flat, components = axes[:, :2], PCA().fit_transform(scaled)
+    x, y = flat.T
     residuals = [1 - np.corrcoef(along, pdist(axes[:, :d]))[0, 1] ** 2 for d in range(1, 11)]
     measures = [residuals[1], trustworthiness(scaled, flat), trustworthiness(flat, scaled)]
 
     figures = [pyplot.subplots(figsize=(5, 4)) for _ in range(5)]
-    figures[0][1].scatter(*flat.T, s=8)
+    figures[0][1].scatter(x, y, s=8)
     figures[1][1].add_collection(LineCollection(list(flat[np.transpose(links.nonzero())]), linewidths=0.2))
-    figures[1][1].scatter(*flat.T, s=4)
+    figures[1][1].scatter(x, y, s=4)
     figures[2][1].bar(range(10), values[:-11:-1])
     figures[3][1].plot(residuals)
     figures[4][1].scatter(along[::100], pdist(flat)[::100], s=2)
     comparison = pyplot.figure(figsize=(8, 2.5))
-    comparison.add_subplot(131, projection="3d").scatter(*raw.to_numpy().T, c=flat[:, 0])
-    comparison.add_subplot(132).scatter(*components[:, :2].T, c=flat[:, 0])
-    comparison.add_subplot(133).scatter(*flat.T, c=flat[:, 0])
+    comparison.add_subplot(131, projection="3d").scatter(*raw.to_numpy().T, c=x)
+    comparison.add_subplot(132).scatter(components[:, 0], components[:, 1], c=x)
+    comparison.add_subplot(133).scatter(x, y, c=x)
     with pd.ExcelWriter(folder / "out.xlsx", engine="xlsxwriter") as book:
         neighbors = np.where(links.toarray() > 0, links.toarray(), np.nan)
         for number, sheet in enumerate([raw, scaled, flat, values, measures, neighbors, geodesics]):

@@ -20,7 +20,8 @@ from sklearn.datasets import make_swiss_roll
 from sklearn.manifold import trustworthiness
 from sklearn.neighbors import kneighbors_graph
 
-ENGLISH = "Parameters,Raw data,Processed data,Embedding,Eigenvalues,Metrics,Neighbour distances,Geodesic distances,Charts"
+ENGLISH = "Parameters,Raw data,Processed data,Embedding,Eigenvalues,Metrics,"
+ENGLISH += "Neighbour distances,Geodesic distances,Charts"
 CHINESE = "Parameters,原始数据,处理后数据,低维嵌入,特征值,评价指标,邻接距离矩阵,测地距离矩阵,Charts"
 
 

@@ -177,15 +177,7 @@ pub fn comparison(findings: &Findings) -> Option<Figure> {
     let last = panel(&mut canvas, 2.0, &points(coordinates, rows), DIMS, true);
     for (at, title) in [(0.0, lang.pick("(a) Input", "(a) 原始数据")), (1.0, "(b) PCA"), (2.0, "(c) Isomap")]
     {
-        canvas.text(
-            [
-                corner(at)[0] + SIDE / 2.0 - if at == 0.0 && table.values.ncols() == 3 { 21.0 } else { 0.0 },
-                10.0,
-            ],
-            title,
-            9.0,
-            Anchor::Middle,
-        );
+        canvas.text([corner(at)[0] - 20.0, 9.0], title, 9.0, Anchor::Start);
     }
     let size = finish(&mut canvas, &last, &coloring);
     let caption = say!(

@@ -30,13 +30,23 @@ pub struct Figure {
     pub svg: String,
     /// The same at 300 dpi, once [`render`] has been called.
     pub png: Vec<u8>,
+    /// Its width on paper, in points.
+    pub width: f64,
     letters: String,
 }
 
 impl Figure {
     fn new(name: &'static str, title: &str, caption: String, mut canvas: Canvas, size: Point) -> Figure {
         let letters = std::mem::take(&mut canvas.letters);
-        Figure { name, title: title.into(), caption, svg: canvas.into_svg(size), png: Vec::new(), letters }
+        Figure {
+            name,
+            title: title.into(),
+            caption,
+            svg: canvas.into_svg(size),
+            png: Vec::new(),
+            width: size[0],
+            letters,
+        }
     }
 }
 

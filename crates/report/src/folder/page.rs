@@ -45,8 +45,9 @@ pub(super) fn write(report: &Report) -> Result<()> {
     for (number, figure) in (1..).zip(&report.figures) {
         let heading = say!(lang, "Figure {number}. {}.", "图 {number}　{}。", escaped(&figure.title));
         page += &format!(
-            "<figure><img alt=\"{}\" srcset=\"data:image/png;base64,{} 2x\">\n<figcaption><b>{heading}</b> {}</figcaption></figure>\n",
+            "<figure><img alt=\"{}\" width=\"{:.0}\" src=\"data:image/png;base64,{}\">\n<figcaption><b>{heading}</b> {}</figcaption></figure>\n",
             escaped(&figure.title),
+            1.9 * figure.width,
             STANDARD.encode(&figure.png),
             escaped(&figure.caption)
         );

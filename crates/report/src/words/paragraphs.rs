@@ -135,7 +135,7 @@ impl Findings<'_> {
              correlation of geodesic and embedded distances), by stress (the root of their summed squared differences over \
              the summed squared geodesic distances), and by trustworthiness and continuity at {TRUST_NEIGHBORS} neighbours \
              (Venna and Kaski, 2001).",
-            "以图上的最短路径作为测地距离，经经典多维尺度分析（MDS）得到 {dimensions} 维嵌入。嵌入质量用残差方差（1 减去测地距离与\
+            "以图上的最短路径作为测地距离，再用经典多维尺度分析（MDS）得到 {dimensions} 维嵌入。嵌入质量用残差方差（1 减去测地距离与\
              嵌入距离的相关系数的平方）、应力（两者之差的平方和与测地距离平方和之比的平方根）以及 {TRUST_NEIGHBORS} 近邻的可信度和\
              连续性（Venna 和 Kaski，2001）评价。"
         ));
