@@ -2,9 +2,9 @@
 
 import argparse
 
-from . import dropin, fit, report
+from . import dropin, fit, report, variants
 
-SUITES = {"fit": fit.run, "dropin": dropin.run, "report": report.run}
+SUITES = {"fit": fit.run, "dropin": dropin.run, "report": report.run, "variants": variants.run}
 
 parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
 parser.add_argument("suite", nargs="?", choices=SUITES)

@@ -36,5 +36,9 @@ def fashion(part: str = "t10k") -> Array:
     return jittered(np.frombuffer(pixels, np.uint8, offset=16).reshape(-1, 784).astype(np.float64))
 
 
+def fashion_labels() -> NDArray[np.uint8]:
+    return np.frombuffer(gzip.decompress((FASHION / "t10k-labels-idx1-ubyte.gz").read_bytes()), np.uint8, offset=8)
+
+
 def public(name: str) -> Array:
     return jittered(np.load(Path(os.environ.get("GEODESICA_TEST_DATA", "GEODESICA_TEST_DATA"), "sets", name)))

@@ -8,7 +8,8 @@ use clap::Args;
 use geodesica_report::{Analysis, Settings};
 use geodesica_tables::ReadOptions;
 
-use crate::flags::{InputFlags, MethodFlags, ReadFlags, RunFlags};
+use crate::flags::{InputFlags, ReadFlags, RunFlags};
+use crate::method::{LinkFlags, MethodFlags};
 use crate::outputs::{Outputs, commit};
 
 #[derive(Args)]
@@ -25,6 +26,8 @@ pub struct Embed {
     #[arg(long, value_name = "FILE")]
     save_model: Option<PathBuf>,
     #[command(flatten)]
+    links: LinkFlags,
+    #[command(flatten)]
     method: MethodFlags,
     #[command(flatten)]
     reading: ReadFlags,
@@ -40,7 +43,7 @@ impl Embed {
         let mut model_file = outputs.file(self.save_model.as_deref())?;
 
         let reading = self.reading.over(ReadOptions { threads: self.run.threads, ..ReadOptions::default() });
-        let settings = self.method.over(Settings { reading, ..Settings::default() })?;
+        let settings = self.method.over(Settings { reading, ..self.links.over(Settings::default()) })?;
         let table = self.input.input().table(&settings.reading)?;
         self.run.tell(&table.reading);
         let mut analysis = self.run.watch(|context| Analysis::new(table, settings, context))?;

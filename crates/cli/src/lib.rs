@@ -3,16 +3,19 @@
 mod embed;
 mod flags;
 mod inspect;
+mod method;
 mod outputs;
 mod progress;
 mod report;
 mod saved;
+mod sweep;
+mod values;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
 
 use clap::{Parser, Subcommand};
-pub use flags::size as parse_size;
+pub use values::size as parse_size;
 
 /// Exact Isomap: unfold curved data into a few dimensions.
 #[derive(Parser)]
@@ -31,6 +34,8 @@ enum Command {
     Inspect(inspect::Inspect),
     /// Write each row's Isomap coordinates
     Embed(embed::Embed),
+    /// Compare several numbers of neighbours, in a table and a sheet of plots
+    Sweep(sweep::Sweep),
     /// Place new rows in a saved model's embedding
     Transform(saved::Transform),
     /// Write geodesic distances between a saved model's samples
@@ -46,6 +51,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         match arguments.command {
             Command::Report(report) => report.run(),
             Command::Inspect(inspect) => inspect.run(),
+            Command::Sweep(sweep) => sweep.run(),
             Command::Embed(embed) => embed.run(),
             Command::Transform(transform) => transform.run(),
             Command::Distances(distances) => distances.run(),

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Result, anyhow};
+use geodesica_report::Stamp;
 use geodesica_tables::{Format, Staged, Table, refuse_overwrite};
 
 use crate::{tell, wrong_call};
@@ -101,17 +102,30 @@ pub fn commit(files: impl IntoIterator<Item = Option<Staged>>) -> Result<()> {
 pub struct StagedFolder {
     temporary: tempfile::TempDir,
     target: PathBuf,
+    given: PathBuf,
 }
 
 impl StagedFolder {
+    /// For the folder `given`, or else for a new one that is named by the time.
+    pub fn named(
+        given: Option<PathBuf>,
+        by_time: impl Fn(&Stamp) -> String,
+    ) -> Result<(StagedFolder, Stamp)> {
+        let mut stamps = std::iter::successors(Some(Stamp::now()), |stamp| Some(stamp.next()));
+        let stamp = stamps
+            .find(|stamp| given.is_some() || !Path::new(&by_time(stamp)).exists())
+            .expect("they never end");
+        Ok((StagedFolder::beside(&given.unwrap_or_else(|| by_time(&stamp).into()))?, stamp))
+    }
+
     /// `target` must be new or empty.
-    pub fn beside(target: &Path) -> Result<StagedFolder> {
-        let name = target.display();
+    fn beside(target: &Path) -> Result<StagedFolder> {
+        let (name, given) = (target.display(), target.into());
         if target.symlink_metadata().is_ok()
             && !target.read_dir().is_ok_and(|mut entries| entries.next().is_none())
         {
             return Err(anyhow!(
-                "{name} already exists, and a report overwrites nothing\n  Name a new folder, or leave -o out"
+                "{name} already exists, and geodesica overwrites nothing\n  Name a new folder, or leave -o out"
             ));
         }
         let failure = |cause| {
@@ -125,18 +139,19 @@ impl StagedFolder {
             tempfile::Builder::new().prefix(".geodesica-").tempdir_in(target.parent().unwrap_or(&target));
         let temporary = temporary.map_err(failure)?;
         unfinished.push(temporary.path().into());
-        Ok(StagedFolder { temporary, target })
+        Ok(StagedFolder { temporary, target, given })
     }
 
     pub fn path(&self) -> &Path {
         self.temporary.path()
     }
 
-    pub fn commit(self) -> Result<()> {
+    /// Returns its name as it was given.
+    pub fn commit(self) -> Result<PathBuf> {
         let _held = unfinished();
         // Windows renames onto no folder, and no system onto one that has files.
         let _ = std::fs::remove_dir(&self.target);
-        std::fs::rename(self.path(), &self.target).map_err(|cause| {
+        std::fs::rename(self.path(), &self.target).map(|()| self.given.clone()).map_err(|cause| {
             anyhow!("{} cannot be made: {cause}\n  Name another folder with -o", self.target.display())
         })
     }

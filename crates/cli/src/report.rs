@@ -4,11 +4,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use clap::Args;
-use geodesica_report::{Analysis, Input, Lang, Settings, Stamp};
+use geodesica_report::{Analysis, Input, Lang, Settings};
 use geodesica_tables::{ReadOptions, Source};
 
-use crate::flags::{InputFlags, MethodFlags, ReadFlags, RunFlags, one_of};
+use crate::flags::{InputFlags, ReadFlags, RunFlags};
+use crate::method::{LinkFlags, MethodFlags};
 use crate::outputs::StagedFolder;
+use crate::values::one_of;
 
 #[derive(Args)]
 #[command(mut_arg("input", |input| input.required_unless_present_any(["settings"])))]
@@ -31,6 +33,8 @@ pub struct Report {
     #[arg(long, value_name = "FILE")]
     settings: Option<PathBuf>,
     #[command(flatten)]
+    links: LinkFlags,
+    #[command(flatten)]
     method: MethodFlags,
     #[command(flatten)]
     reading: ReadFlags,
@@ -39,7 +43,8 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn run(self) -> Result<()> {
+    pub fn run(mut self) -> Result<()> {
+        self.input.truth = true;
         let base = self.settings.as_deref().map_or(Ok(Settings::default()), stored)?;
         let input = match &base.input {
             _ if self.input.is_given() => self.input.input(),
@@ -59,13 +64,10 @@ impl Report {
             ..reading
         });
         let matrices = self.matrices || base.matrices;
-        let settings = self.method.over(Settings { reading, lang: Some(lang), matrices, ..base })?;
+        let settings =
+            self.method.over(Settings { reading, lang: Some(lang), matrices, ..self.links.over(base) })?;
 
-        let mut stamps = std::iter::successors(Some(Stamp::now()), |stamp| Some(stamp.next()));
-        let is_free = |stamp: &Stamp| self.output.is_some() || !Path::new(&stamp.folder(lang)).exists();
-        let stamp = stamps.find(is_free).expect("there is no end to them");
-        let target = self.output.unwrap_or_else(|| stamp.folder(lang).into());
-        let folder = StagedFolder::beside(&target)?;
+        let (folder, stamp) = StagedFolder::named(self.output, |stamp| stamp.folder(lang))?;
 
         let table = input.table(&settings.reading)?;
         self.run.tell(&table.reading);
@@ -73,7 +75,7 @@ impl Report {
             let analysis = Analysis::for_report(table, settings, context)?;
             anyhow::Ok((analysis.summary(), analysis.write_report(folder.path(), &stamp, context)?))
         })?;
-        folder.commit()?;
+        let target = folder.commit()?;
         self.run.tell_summary(&summary);
         warning.inspect(|warning| crate::tell(format_args!("warning: {warning}")));
         self.run.tell("Open report.html in this folder:");

@@ -46,6 +46,9 @@ pub struct Transform {
     model: ModelFlags,
     #[command(flatten)]
     input: InputFlags,
+    /// Go the other way: estimate features from the columns Dim1, Dim2, …
+    #[arg(long)]
+    inverse: bool,
     #[command(flatten)]
     reading: ReadFlags,
     #[command(flatten)]
@@ -55,9 +58,13 @@ pub struct Transform {
 impl Transform {
     pub fn run(self) -> Result<()> {
         self.model.write(self.input.path(), &self.run, |saved| {
-            let reading = self.reading.over(ReadOptions { threads: self.run.threads, ..saved.reading() });
+            let base = if self.inverse { saved.reading_coordinates() } else { saved.reading() };
+            let reading = self.reading.over(ReadOptions { threads: self.run.threads, ..base });
             let table = self.input.input().table(&reading)?;
             self.run.tell(&table.reading);
+            if self.inverse {
+                return Ok(self.run.watch(|context| saved.inverse(&table, context))?);
+            }
             if !reading.expected.is_empty() && !table.has_header() {
                 self.run.tell("The columns have no names, so they are taken in the training table's order.");
             }

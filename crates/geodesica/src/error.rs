@@ -72,6 +72,9 @@ pub enum Error {
     #[error("row {row} is too far from the training rows for its distances to be measured; check its units")]
     TooFar { row: usize },
 
+    #[error("a model of precomputed distances has no features to return to; fit it on the features")]
+    NoFeatures,
+
     #[error("there is no row {row} among {rows}")]
     NoSuchRow { row: usize, rows: usize },
 

@@ -11,7 +11,7 @@ use serde_bytes::ByteBuf;
 use crate::context::{Buffer, Context};
 use crate::data::Sparse;
 use crate::error::{Error, Result};
-use crate::graph::Graph;
+use crate::graph::{Graph, ShortCircuits};
 use crate::lists::{Link, Lists};
 use crate::mds::Embedding;
 use crate::model::Model;
@@ -46,6 +46,12 @@ struct Stored {
     mean_squares: ByteBuf,
     unit: f64,
     quality: Option<Quality>,
+    #[serde(default)]
+    short_circuits: Option<ShortCircuits>,
+    #[serde(default)]
+    spacings: ByteBuf,
+    #[serde(default)]
+    refined: Option<ByteBuf>,
     #[serde(default)]
     profile: Option<Profile>,
 }
@@ -96,6 +102,9 @@ impl Model {
             scaled_eigenvalues: embedding.scaled_eigenvalues.clone(),
             mean_squares: pack_values(&embedding.mean_squares),
             unit: embedding.unit,
+            short_circuits: graph.short_circuits.clone(),
+            spacings: pack_values(&graph.spacings),
+            refined: self.refined.as_ref().map(pack_values),
             quality: self.quality,
             profile: self.profile.clone(),
         };
@@ -126,16 +135,19 @@ impl Model {
         let mut graph =
             Graph::of_links(stored.links.restore(count, count)?, copies.clone(), stored.neighborhood);
         graph.add_bridges(stored.bridges.restore(count, count)?.pairs().collect());
-        graph.notes = stored.notes;
-        let coordinates =
-            Array2::from_shape_vec((rows, stored.params.components), values(&stored.coordinates));
+        (graph.notes, graph.short_circuits, graph.spacings) =
+            (stored.notes, stored.short_circuits, values(&stored.spacings));
+        let components = (stored.coordinates.len() / 8 / rows).max(1);
+        let matrix = |bytes: &ByteBuf| {
+            Array2::from_shape_vec((rows, components), values(bytes)).map_err(|_| Error::DamagedModel)
+        };
         let embedding = Embedding {
-            coordinates: coordinates.map_err(|_| Error::DamagedModel)?,
+            coordinates: matrix(&stored.coordinates)?,
             scaled_eigenvalues: stored.scaled_eigenvalues,
             mean_squares: values(&stored.mean_squares),
             unit: stored.unit,
         };
-        sound(embedding.mean_squares.len() == rows && embedding.axes() <= stored.params.components)?;
+        sound(embedding.mean_squares.len() == rows && embedding.axes() <= components)?;
         Ok(Model {
             geodesics: Geodesics::on_request(&graph, stored.params.paths, context)?,
             params: stored.params,
@@ -147,6 +159,7 @@ impl Model {
             },
             graph,
             embedding,
+            refined: stored.refined.as_ref().map(matrix).transpose()?,
             quality: stored.quality,
             profile: stored.profile,
             timings: Default::default(),

@@ -4,10 +4,9 @@ use crate::context::{Context, Stage};
 use crate::data::{Data, Number};
 use crate::error::Result;
 use crate::graph::Graph;
-use crate::mds::classical_mds;
-use crate::metric::Metric;
+use crate::mds::{Embedding, classical_mds, refine};
 use crate::model::{Model, Timings};
-use crate::params::{Convergence, Disconnected, Neighborhood, Params, Paths};
+use crate::params::{Choice, Params, require};
 use crate::paths::Geodesics;
 use crate::prepare::Points;
 use crate::quality::{PROFILED_AXES, Profile, Quality};
@@ -26,7 +25,7 @@ use crate::quality::{PROFILED_AXES, Profile, Quality};
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Isomap {
-    params: Params,
+    pub(crate) params: Params,
 }
 
 impl Isomap {
@@ -37,36 +36,40 @@ impl Isomap {
 
     /// [`fit`](Self::fit), with a say in threads, memory, progress and cancellation.
     pub fn fit_in<'a, A: Number>(&self, rows: impl Into<Data<'a, A>>, context: &Context) -> Result<Model> {
+        self.fit_labelled(rows, None, context)
+    }
+
+    /// [`fit_in`](Self::fit_in), with a class or none for each row. Only a supervised fit uses them.
+    pub fn fit_labelled<'a, A: Number>(
+        &self,
+        rows: impl Into<Data<'a, A>>,
+        labels: Option<&[Option<u32>]>,
+        context: &Context,
+    ) -> Result<Model> {
         let params = self.params.clone();
         params.check()?;
+        require(labels.is_some() || !params.supervised, "a supervised fit", "given labels", "left without")?;
         let mut timings = Timings::default();
 
         let points = timings.of(Stage::Prepare, || Points::prepare(rows, &params, context))?;
-        let graph = timings.of(Stage::Neighbors, || {
-            Graph::of_neighbors(&points, params.neighborhood, context)?.connect(
-                params.disconnected,
-                &points,
-                context,
-            )
-        })?;
+        let graph = timings.of(Stage::Neighbors, || self.graph(&points, labels, context))?;
         let geodesics = timings.of(Stage::Paths, || Geodesics::new(&graph, params.paths, context))?;
-        let axes = params.components.max(if params.profile { PROFILED_AXES } else { 0 });
-        let embedding =
-            timings.of(Stage::Embedding, || classical_mds(&geodesics, axes, params.convergence, context))?;
+        let (embedding, profile) = timings.of(Stage::Embedding, || self.embed(&geodesics, context))?;
 
-        let profile = || timings.of(Stage::Quality, || Profile::of(&geodesics, &embedding, context));
-        let profile = params.profile.then(profile).transpose()?;
-        let embedding = embedding.leading(params.components);
-        let measure =
-            || timings.of(Stage::Quality, || Quality::of(&geodesics, embedding.coordinates(), context));
-        let quality = params.quality.then(measure).transpose()?;
+        let refined = params
+            .refine
+            .then(|| timings.of(Stage::Refine, || refine(&graph, &embedding, context)))
+            .transpose()?;
+        let coordinates = refined.as_ref().unwrap_or(&embedding.coordinates).view();
+        let measure = || timings.of(Stage::Quality, || Quality::of(&geodesics, coordinates, context));
         Ok(Model {
+            quality: params.quality.then(measure).transpose()?,
             params,
             points: points.detach(),
             geodesics: geodesics.shrunk(&graph, context)?,
             graph,
             embedding,
-            quality,
+            refined,
             profile,
             timings,
             placing: Default::default(),
@@ -75,69 +78,33 @@ impl Isomap {
         })
     }
 
-    /// 5 neighbours, 2 components, no standardising, and pieces bridged.
-    pub fn new() -> Self {
-        Self::default()
+    /// The stage from points to their connected graph.
+    pub fn graph(&self, points: &Points, labels: Option<&[Option<u32>]>, context: &Context) -> Result<Graph> {
+        let params = &self.params;
+        let graph = match params.neighborhood {
+            Choice::Given(neighborhood) => Graph::of_neighbors(points, neighborhood, context)?,
+            Choice::Auto => Graph::of_best_neighbors(points, params.components, context)?,
+        };
+        let graph = if params.repair { graph.repaired(context)? } else { graph };
+        graph.connect(params.disconnected, points, context)?.weighted(
+            params,
+            labels.filter(|_| params.supervised),
+            context,
+        )
     }
 
-    /// Links each row to its `k` nearest other rows, and to any tied with the last of them.
-    pub fn neighbors(self, k: usize) -> Self {
-        self.neighborhood(Neighborhood::Nearest(k))
-    }
-
-    /// Links each row to all rows within `radius`.
-    pub fn radius(self, radius: f64) -> Self {
-        self.neighborhood(Neighborhood::Within(radius))
-    }
-
-    /// Either of [`neighbors`](Self::neighbors) and [`radius`](Self::radius).
-    pub fn neighborhood(self, neighborhood: Neighborhood) -> Self {
-        Params { neighborhood, ..self.params }.into()
-    }
-
-    /// The number of axes.
-    pub fn components(self, components: usize) -> Self {
-        Params { components, ..self.params }.into()
-    }
-
-    /// How the distance between two rows is measured.
-    pub fn metric(self, metric: Metric) -> Self {
-        Params { metric, ..self.params }.into()
-    }
-
-    /// Whether each column is first given mean 0 and population standard deviation 1.
-    pub fn standardize(self, standardize: bool) -> Self {
-        Params { standardize, ..self.params }.into()
-    }
-
-    /// What to do if the neighbour graph is in pieces.
-    pub fn disconnected(self, disconnected: Disconnected) -> Self {
-        Params { disconnected, ..self.params }.into()
-    }
-
-    /// How shortest paths are found.
-    pub fn paths(self, paths: Paths) -> Self {
-        Params { paths, ..self.params }.into()
-    }
-
-    /// When the eigensolver stops.
-    pub fn convergence(self, convergence: Convergence) -> Self {
-        Params { convergence, ..self.params }.into()
-    }
-
-    /// Whether residual variance and stress are measured, which takes one more pass over the geodesics.
-    pub fn quality(self, quality: bool) -> Self {
-        Params { quality, ..self.params }.into()
-    }
-
-    /// Whether [`Model::profile`] is found during the fit, which is faster than afterwards.
-    pub fn profile(self, profile: bool) -> Self {
-        Params { profile, ..self.params }.into()
-    }
-}
-
-impl From<Params> for Isomap {
-    fn from(params: Params) -> Self {
-        Isomap { params }
+    fn embed(&self, geodesics: &Geodesics, context: &Context) -> Result<(Embedding, Option<Profile>)> {
+        let Params { components, convergence, profile, .. } = self.params;
+        if let (Choice::Given(components), false) = (components, profile) {
+            return Ok((classical_mds(geodesics, components, convergence, context)?, None));
+        }
+        let wide = classical_mds(
+            geodesics,
+            PROFILED_AXES.max(components.given().unwrap_or(0)),
+            convergence,
+            context,
+        )?;
+        let profile = Profile::of(geodesics, &wide, context)?;
+        Ok((wide.leading(components.given().unwrap_or(profile.intrinsic_dimension())), Some(profile)))
     }
 }

@@ -29,11 +29,13 @@
 //! # Ok::<(), Error>(())
 //! ```
 
+mod builder;
 mod context;
 mod data;
 mod error;
 mod file;
 mod graph;
+mod inverse;
 mod isomap;
 mod lists;
 mod mds;
@@ -45,28 +47,32 @@ mod params;
 mod paths;
 mod pca;
 mod prepare;
+mod procrustes;
 mod quality;
 mod samples;
 mod transform;
+mod tune;
 
 pub use context::{Cancel, Context, Progress, SimdLevel, Stage};
 pub use data::{Data, Number, Sparse};
 pub use error::{Error, Result};
 pub use file::MODEL_FORMAT;
-pub use graph::{Edge, Graph};
+pub use graph::{Edge, Graph, ShortCircuits};
 pub use isomap::Isomap;
-pub use mds::{Embedding, classical_mds};
+pub use mds::{Embedding, classical_mds, refine};
 pub use metric::Metric;
 pub use model::{Model, Timings};
 pub use ndarray;
 pub use note::{LARGEST_CONNECTING_K, Note, Remedy, Split};
-pub use params::{Convergence, Disconnected, Neighborhood, Params, Paths};
+pub use params::{Choice, Convergence, Disconnected, Neighborhood, Params, Paths};
 pub use paths::Geodesics;
 pub use pca::Pca;
 pub use prepare::{MAX_ROWS, Points};
+pub use procrustes::{Aligned, align};
 pub use quality::{
     ALL_PAIRS_UP_TO, Profile, Quality, Sampled, Spectrum, Trust, WHOLE_SPECTRUM_UP_TO,
     direct_residual_variances, reconstruction_error,
 };
 pub use samples::{Drawn, Sample};
 pub use transform::Placed;
+pub use tune::Trial;

@@ -94,6 +94,15 @@ impl Metric {
         self.is_minkowski() || matches!(self, Metric::Mahalanobis { .. } | Metric::SEuclidean { .. })
     }
 
+    /// Whether it still has a meaning once the columns are principal components.
+    pub(crate) fn suits_pca(&self) -> bool {
+        use Metric::*;
+        let is_by_column =
+            matches!(self, Minkowski { weights: Some(_), .. } | SEuclidean { variances: Some(_) })
+                || matches!(self, Mahalanobis { inverse_covariance: Some(_) });
+        matches!(self, Cosine | Angular | Correlation) || self.is_norm() && !is_by_column
+    }
+
     pub(crate) fn check(&self, columns: usize, standardize: bool) -> Result<()> {
         let each = |name, values: &[f64], expected, holds: fn(f64) -> bool| {
             require(

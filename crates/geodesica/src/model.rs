@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::OnceLock;
 use std::time::Instant;
 
-use ndarray::ArrayView2;
+use ndarray::{Array2, ArrayView2};
 use serde::Serialize;
 
 use crate::context::{Context, Stage};
 use crate::error::Result;
-use crate::graph::Graph;
+use crate::graph::{Graph, ShortCircuits};
 use crate::mds::{Embedding, Placing, classical_mds};
 use crate::note::Note;
 use crate::params::Params;
@@ -24,6 +24,7 @@ pub struct Model {
     pub(crate) graph: Graph,
     pub(crate) geodesics: Geodesics,
     pub(crate) embedding: Embedding,
+    pub(crate) refined: Option<Array2<f64>>,
     pub(crate) quality: Option<Quality>,
     pub(crate) profile: Option<Profile>,
     pub(crate) timings: Timings,
@@ -37,7 +38,7 @@ pub struct Model {
 impl Model {
     /// A row for each row of the input, NaN if it was left out, and a column for each component.
     pub fn coordinates(&self) -> ArrayView2<'_, f64> {
-        self.embedding.coordinates()
+        self.refined.as_ref().unwrap_or(&self.embedding.coordinates).view()
     }
 
     /// The eigenvalue of each component, descending.
@@ -58,6 +59,11 @@ impl Model {
         let geodesics = Geodesics::new(&self.graph, crate::Paths::Auto, context)?;
         let axes = self.coordinates().ncols().max(PROFILED_AXES);
         Profile::of(&geodesics, &classical_mds(&geodesics, axes, self.params.convergence, context)?, context)
+    }
+
+    /// The links that seem to be short circuits. A fit that repairs has dropped them.
+    pub fn short_circuits(&self, context: &Context) -> Result<ShortCircuits> {
+        self.graph.short_circuits.clone().map_or_else(|| self.graph.find_short_circuits(context), Ok)
     }
 
     /// What a user should be told about this fit.
@@ -85,7 +91,7 @@ impl Model {
         &self.geodesics
     }
 
-    /// The coordinates with their eigenvalues.
+    /// The coordinates before any refining, with their eigenvalues.
     pub fn embedding(&self) -> &Embedding {
         &self.embedding
     }

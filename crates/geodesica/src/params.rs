@@ -5,6 +5,30 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Error, Result};
 use crate::metric::Metric;
 
+/// A setting that can be left to the data.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Choice<T> {
+    /// Chosen during the fit.
+    Auto,
+    /// This value.
+    #[serde(untagged)]
+    Given(T),
+}
+
+impl<T> Choice<T> {
+    /// The value, unless it is left to the data.
+    pub fn given(self) -> Option<T> {
+        if let Choice::Given(value) = self { Some(value) } else { None }
+    }
+}
+
+impl<T> From<T> for Choice<T> {
+    fn from(value: T) -> Self {
+        Choice::Given(value)
+    }
+}
+
 /// Which rows a row is linked to.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -65,10 +89,16 @@ impl Default for Convergence {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Params {
-    pub neighborhood: Neighborhood,
-    pub components: usize,
+    pub neighborhood: Choice<Neighborhood>,
+    pub components: Choice<usize>,
     pub metric: Metric,
     pub standardize: bool,
+    pub pca: Option<usize>,
+    pub repair: bool,
+    pub edge_kernel: Option<f64>,
+    pub density: f64,
+    pub supervised: bool,
+    pub refine: bool,
     pub disconnected: Disconnected,
     pub paths: Paths,
     pub convergence: Convergence,
@@ -79,10 +109,16 @@ pub struct Params {
 impl Default for Params {
     fn default() -> Self {
         Params {
-            neighborhood: Neighborhood::Nearest(5),
-            components: 2,
+            neighborhood: Neighborhood::Nearest(5).into(),
+            components: 2.into(),
             metric: Metric::Euclidean,
             standardize: false,
+            pca: None,
+            repair: false,
+            edge_kernel: None,
+            density: 0.0,
+            supervised: false,
+            refine: false,
             disconnected: Disconnected::Bridge,
             paths: Paths::Auto,
             convergence: Convergence::default(),
@@ -113,8 +149,11 @@ impl Neighborhood {
 impl Params {
     pub(crate) fn check(&self) -> Result<()> {
         let Convergence { tolerance, max_passes } = self.convergence;
-        self.neighborhood.check()?;
-        require(self.components >= 1, "the number of components", "at least 1", self.components)?;
+        self.neighborhood.given().map(Neighborhood::check).transpose()?;
+        require(self.components != 0.into(), "the number of components", "at least 1", 0)?;
+        require((0.0..=1.0).contains(&self.density), "the density weighting", "from 0 to 1", self.density)?;
+        let width = self.edge_kernel.unwrap_or(1.0);
+        require(width > 0.0 && width.is_finite(), "the edge kernel's width", "above 0", width)?;
         require(tolerance > 0.0, "the tolerance", "above 0", tolerance)?;
         require(max_passes >= 1, "the number of passes", "at least 1", max_passes)
     }

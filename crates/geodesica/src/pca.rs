@@ -24,7 +24,7 @@ const BLOCK: usize = 512;
 /// assert!((pca.transform(line.view())[[2, 0]] - 5.0).abs() < 1e-12);
 /// # Ok::<(), geodesica::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Pca {
     /// The mean of each column.
     pub mean: Array1<f64>,

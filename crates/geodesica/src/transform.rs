@@ -1,12 +1,13 @@
 //! Placing new rows in a fitted embedding.
 
-use ndarray::Array2;
+use ndarray::{Array2, Axis};
 
 use crate::context::Context;
 use crate::data::{Data, Number};
 use crate::error::{Error, Result};
+use crate::graph::{Detours, scales};
 use crate::lists::{Link, Lists};
-use crate::mds::Placing;
+use crate::mds::{Placing, settle};
 use crate::model::Model;
 use crate::neighbors::{Search, Seekers, trim_for_copies};
 use crate::params::{Disconnected, Neighborhood};
@@ -63,7 +64,10 @@ impl Model {
             Search { points, seekers: Seekers::New { store, rows }, neighborhood, edit: &edit, context }.run()
         };
         let mut rows: Vec<u32> = (0..count as u32).collect();
-        let mut links = link(&rows, self.graph.neighborhood)?;
+        let mut links = link(
+            &rows,
+            if self.params.supervised { Neighborhood::Nearest(5) } else { self.graph.neighborhood },
+        )?;
 
         rows.retain(|&row| {
             links.of(row as usize).is_empty() && self.params.disconnected != Disconnected::Largest
@@ -79,9 +83,63 @@ impl Model {
             return Err(Error::TooFar { row });
         }
 
-        let placing = self.placing.get_or_init(|| Placing::new(&self.geodesics, &self.embedding));
-        let coordinates = placing.place(&self.geodesics, &links, context)?;
+        let links = self.as_in_graph(links, context)?;
+        let coordinates = if self.params.supervised || self.params.refine {
+            self.among_neighbors(&links)
+        } else {
+            let placing = self.placing.get_or_init(|| Placing::new(&self.geodesics, &self.embedding));
+            placing.place(&self.geodesics, &links, context)?
+        };
         let left_out = (0..count).filter(|&row| coordinates[[row, 0]].is_nan()).collect();
         Ok(Placed { coordinates, linked_far, left_out })
+    }
+
+    /// New rows' links, repaired and weighted as the training rows' were.
+    fn as_in_graph(&self, links: Lists, context: &Context) -> Result<Lists> {
+        let (graph, params) = (&self.graph, &self.params);
+        if graph.short_circuits.is_none() {
+            return Ok(links);
+        }
+        let was_cut =
+            params.repair && graph.short_circuits.as_ref().is_some_and(|found| !found.links.is_empty());
+        let scales = if was_cut && !params.supervised { scales(&graph.lists) } else { Vec::new() };
+        let mut detours = (!scales.is_empty()).then(|| Detours::new(&graph.lists, &scales));
+        let mut edited = Lists::with_capacity(links.len(), links.links.len());
+        for own in (0..links.len()).map(|row| links.of(row)) {
+            context.check()?;
+            let spacing = own.iter().map(|link| link.length).sum::<f64>() / own.len() as f64;
+            let weigh = |&link: &Link| Link { length: graph.weigh(params, spacing, link), ..link };
+            match (own.iter().copied().min_by(Link::by_length), &mut detours) {
+                // A training row has its own links, whatever became of them.
+                (Some(nearest @ Link { length: 0.0, .. }), _) => edited.push([nearest]),
+                (Some(nearest), Some(detours)) => {
+                    let sound = own.iter().zip(detours.to(nearest.to, own)).filter(|pair| pair.1.is_some());
+                    edited.push(sound.map(|pair| weigh(pair.0)));
+                }
+                _ => edited.push(own.iter().map(weigh)),
+            }
+        }
+        Ok(edited)
+    }
+
+    /// Places each row among its neighbours, for embeddings that are not those of the plain geodesics.
+    fn among_neighbors(&self, links: &Lists) -> Array2<f64> {
+        let (known, first, unit) = (self.coordinates(), self.points.copies.first_rows(), self.embedding.unit);
+        let known = (known.select(Axis(0), &first) / unit).as_standard_layout().into_owned();
+        let mut coordinates = Array2::<f64>::zeros((links.len(), known.ncols()));
+        for (row, mut point) in coordinates.rows_mut().into_iter().enumerate() {
+            let embedded = links.of(row).iter().filter(|link| !known[[link.to as usize, 0]].is_nan());
+            let own: Vec<Link> = embedded.map(|&link| Link { length: link.length / unit, ..link }).collect();
+            let nearness = |link: &Link| link.length.max(1e-100).recip();
+            own.iter().for_each(|link| point.scaled_add(nearness(link), &known.row(link.to as usize)));
+            point /= own.iter().map(nearness).sum::<f64>();
+            if !self.params.supervised
+                && own.len() > known.ncols()
+                && own.iter().all(|link| link.length > 0.0)
+            {
+                settle(point, &own, known.view());
+            }
+        }
+        coordinates * unit
     }
 }

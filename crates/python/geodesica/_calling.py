@@ -14,6 +14,9 @@ from ._engine import Run
 
 Floats = NDArray[np.floating[Any]]
 
+# The engine checks for NaN itself, so that it can say where one is.
+CHECKS = {"accept_sparse": "csr", "dtype": [np.float64, np.float32], "ensure_all_finite": False}
+
 
 def engine_rows(X: Any) -> Any:
     """A checked array or CSR matrix, in the form that the engine takes."""
@@ -21,6 +24,16 @@ def engine_rows(X: Any) -> Any:
         values = np.ascontiguousarray(X.data, np.float64)
         return X.shape[1], X.indptr.astype(np.uintp), X.indices.astype(np.uintp), values
     return X if X.flags.aligned else X.copy()
+
+
+def engine_labels(y: Any, count: int) -> list[int | None]:
+    """Classes numbered in their sorted order. −1, NaN and None mark an unlabelled sample."""
+    cells = np.asarray(y, dtype=object).ravel().tolist()
+    if len(cells) != count:
+        raise ValueError(f"y has {len(cells)} labels for {count} samples; give one each, with -1 for none")
+    known = [None if str(cell) in ("-1", "-1.0", "nan", "None", "<NA>") else cell for cell in cells]
+    numbers = {cell: number for number, cell in enumerate(sorted(set(known) - {None}, key=str))}
+    return [numbers.get(cell) for cell in known]
 
 
 @contextmanager

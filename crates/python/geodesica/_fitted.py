@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_matrix
 from sklearn.decomposition import KernelPCA
 from sklearn.neighbors import NearestNeighbors, sort_graph_by_row_values
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils.validation import check_array, check_is_fitted
 
 from ._calling import Floats, resources
 from ._engine import Model, Run
@@ -83,6 +83,24 @@ class Fitted:
             )
         return np.array([sample for sample, _ in path], np.intp)
 
+    def inverse_transform(self, X: ArrayLike) -> Floats:
+        """Estimate the features at points of the embedding, by a linear fit to the samples near each.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_queries, n_components)
+            The coordinates.
+
+        Returns
+        -------
+        X_original : ndarray of shape (n_queries, n_features)
+            The features, in their original units.
+        """
+        model = self._fitted()
+        coordinates = check_array(X, dtype=[np.float64, np.float32], ensure_all_finite="allow-nan")
+        with self._resources() as run:
+            return model.inverse_transform(coordinates.astype(np.float64), run).astype(coordinates.dtype)
+
     def reconstruction_error(self) -> float:
         """Compute how much of the geodesic distances the embedding fails to keep.
 
@@ -90,7 +108,8 @@ class Fitted:
         -------
         reconstruction_error : float
             ``‖K(D) − K(E)‖ / n_samples`` in the Frobenius norm, where D holds the geodesic and E the embedded
-            distances, and K squares and double-centres them and multiplies by −½.
+            distances, and K squares and double-centres them and multiplies by −½. It is that of
+            the embedding before any refining.
         """
         with self._resources() as run:
             return self._fitted().reconstruction_error(run)
@@ -107,6 +126,34 @@ class Fitted:
     @property
     def stress_(self) -> float:
         return self._quality[1]
+
+    @property
+    def n_neighbors_(self) -> int | None:
+        model = self._fitted()
+        return self._foreign.nbrs.n_neighbors if self._foreign else model.neighbors
+
+    @property
+    def n_components_(self) -> int:
+        self._fitted()
+        return int(self.embedding_.shape[1])
+
+    @cached_property
+    def intrinsic_dimension_(self) -> int:
+        with self._resources() as run:
+            return self._fitted().intrinsic_dimension(run)
+
+    @cached_property
+    def _short_circuits(self) -> tuple[list[list[int]], list[int]]:
+        with self._resources() as run:
+            return self._fitted().short_circuits(run)
+
+    @property
+    def short_circuits_(self) -> NDArray[np.intp]:
+        return np.array(self._short_circuits[0], np.intp).reshape(-1, 2)
+
+    @property
+    def stray_points_(self) -> NDArray[np.intp]:
+        return np.array(self._short_circuits[1], np.intp)
 
     @cached_property
     def graph_(self) -> csr_matrix:
@@ -130,7 +177,7 @@ class Fitted:
         model = self._fitted()
         if self._foreign:
             return self._foreign.nbrs
-        params = from_engine(model.params())
+        params = from_engine(model.params()) | {"n_neighbors": model.neighbors}
         sparse = model.sparse_rows()
         rows: Any = model.dense_rows() if sparse is None else csr_matrix(sparse, model.shape)
         if params["metric"] == "precomputed":

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import warnings
 from collections.abc import Callable
-from numbers import Real
+from numbers import Integral, Real
 from os import PathLike
 from pathlib import Path
 from typing import Any, ClassVar, Literal
@@ -17,14 +17,12 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.validation import validate_data
 
-from ._calling import Floats, engine_rows
+from ._calling import CHECKS, Floats, engine_labels, engine_rows
 from ._engine import METRICS, Model
 from ._fitted import LAZY, Fitted
 from ._foreign import INDEXES, ForeignSearch
 from ._params import engine_metric, from_engine, to_engine
 
-# The engine checks for NaN itself, so that it can say where one is.
-CHECKS = {"accept_sparse": "csr", "dtype": [np.float64, np.float32], "ensure_all_finite": False}
 
 
 class Isomap(Fitted, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
@@ -34,12 +32,13 @@ class Isomap(Fitted, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
 
     Parameters
     ----------
-    n_neighbors : int or None, default=5
-        Link each sample to this many nearest others, and to any tied with the last of them.
+    n_neighbors : int, 'auto' or None, default=5
+        Link each sample to this many nearest others, and to any tied with the last of them. 'auto' takes the
+        number, from 3 to 50, of least residual variance.
     radius : float or None, default=None
         Link each sample to all within this distance instead. `n_neighbors` must then be None.
-    n_components : int, default=2
-        The number of coordinates.
+    n_components : int or 'auto', default=2
+        The number of coordinates. 'auto' takes `intrinsic_dimension_`.
     eigen_solver : {'auto', 'arpack', 'dense'}, default='auto'
         Has no effect: one solver serves all sizes.
     tol : float, default=0
@@ -66,6 +65,18 @@ class Isomap(Fitted, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
     disconnected : {'bridge', 'largest', 'error'}, default='bridge'
         If the graph is in pieces: join them at their closest pairs, embed the largest and leave the
         other samples NaN, or raise a ValueError.
+    repair : bool, default=False
+        Drop the links that seem to be short circuits.
+    refine : bool, default=False
+        Fit the embedding to short distances alone, for flat sheets with holes or bays.
+    density : float, default=0
+        Shorten links where samples are sparse, from 0 (not at all) to 1 (C-Isomap).
+    supervised : bool, default=False
+        Push the classes in `y` apart.
+    pca : int or None, default=None
+        Measure distances along this many principal axes only.
+    edge_kernel : float or None, default=None
+        Measure each link in the space of a Gaussian kernel of this width.
     memory_limit : int, str or None, default=None
         The memory budget, in bytes or as in ``'4GB'``. None means half of the machine's memory.
     verbose : bool, default=False
@@ -82,6 +93,14 @@ class Isomap(Fitted, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         Past 20,000 distinct samples, this and `stress_` are estimated from 1,024 of them.
     stress_ : float
         The root of the summed squared differences of those distances, over the summed squared geodesics.
+    n_neighbors_, n_components_ : int
+        The numbers that were used.
+    intrinsic_dimension_ : int
+        Where the residual variance stops falling, from 1 to 10 dimensions. Found when first read.
+    short_circuits_ : ndarray of shape (n_links, 2)
+        The ends of the links that seem to jump across folds. `repair` has dropped them.
+    stray_points_ : ndarray of shape (n_strays,)
+        The samples at those ends that lie apart from the rest.
     graph_ : sparse matrix of shape (n_samples, n_samples)
         The lengths of the links. A repeated sample is linked to its first copy by a stored 0.
     dist_matrix_ : ndarray of shape (n_samples, n_samples)
@@ -115,7 +134,12 @@ class Isomap(Fitted, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
             callable,
         ],
         "p": [Interval(Real, 1, np.inf, closed="both")],
-        "standardize": ["boolean"],
+        "n_neighbors": [Interval(Integral, 1, None, closed="left"), StrOptions({"auto"}), None],
+        "n_components": [Interval(Integral, 1, None, closed="left"), StrOptions({"auto"})],
+        **{name: ["boolean"] for name in ("standardize", "repair", "refine", "supervised")},
+        "density": [Interval(Real, 0, 1, closed="both")],
+        "pca": [Interval(Integral, 1, None, closed="left"), None],
+        "edge_kernel": [Interval(Real, 0, None, closed="neither"), None],
         "disconnected": [StrOptions({"bridge", "largest", "error"})],
         "memory_limit": [Interval(Real, 1e6, np.inf, closed="both"), str, None],
         "verbose": ["verbose"],
@@ -124,9 +148,9 @@ class Isomap(Fitted, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
     def __init__(
         self,
         *,
-        n_neighbors: int | None = 5,
+        n_neighbors: int | Literal["auto"] | None = 5,
         radius: float | None = None,
-        n_components: int = 2,
+        n_components: int | Literal["auto"] = 2,
         eigen_solver: Literal["auto", "arpack", "dense"] = "auto",
         tol: float = 0,
         max_iter: int | None = None,
@@ -138,6 +162,12 @@ class Isomap(Fitted, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         metric_params: dict[str, Any] | None = None,
         standardize: bool = False,
         disconnected: Literal["bridge", "largest", "error"] = "bridge",
+        repair: bool = False,
+        refine: bool = False,
+        density: float = 0,
+        supervised: bool = False,
+        pca: int | None = None,
+        edge_kernel: float | None = None,
         memory_limit: float | str | None = None,
         verbose: int = False,
     ) -> None:
@@ -155,6 +185,12 @@ class Isomap(Fitted, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         self.metric_params = metric_params
         self.standardize = standardize
         self.disconnected = disconnected
+        self.repair = repair
+        self.refine = refine
+        self.density = density
+        self.supervised = supervised
+        self.pca = pca
+        self.edge_kernel = edge_kernel
         self.memory_limit = memory_limit
         self.verbose = verbose
 
@@ -165,8 +201,8 @@ class Isomap(Fitted, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         ----------
         X : {array-like, sparse matrix, BallTree, KDTree, NearestNeighbors} of shape (n_samples, n_features)
             The samples, or their distances if `metric` is 'precomputed'.
-        y : None
-            Ignored.
+        y : array-like of shape (n_samples,), default=None
+            The classes, with -1 for an unlabelled sample. Ignored unless `supervised`.
 
         Returns
         -------
@@ -185,6 +221,8 @@ class Isomap(Fitted, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
 
         foreign = None
         if metric is None:
+            if self.n_neighbors == "auto" or self.pca is not None:
+                raise ValueError("n_neighbors='auto' and pca need one of the engine's own metrics; see help(Isomap)")
             shared = {
                 key: getattr(self, key) for key in ("n_neighbors", "radius", "metric", "p", "metric_params")
             }
@@ -193,6 +231,9 @@ class Isomap(Fitted, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
             X = foreign.training_graph(bridge=self.disconnected == "bridge")
             params |= {"metric": "precomputed", "neighborhood": {"within": np.inf}, "standardize": False}
 
+        if self.supervised and y is None:
+            raise ValueError("With supervised=True, Isomap requires y to be passed, but the target y is None")
+        labels = engine_labels(y, X.shape[0]) if self.supervised else None
         names = getattr(self, "feature_names_in_", None)
         plain = {
             key: value for key, value in self.get_params().items() if isinstance(value, str | int | float)
@@ -201,7 +242,7 @@ class Isomap(Fitted, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         with self._resources() as run:
             names = None if names is None else list(names)
             self._adopt(
-                Model.fit(engine_rows(X), params, names, {"python": json.dumps(kept)}, run), dtype, foreign
+                Model.fit(engine_rows(X), params, labels, names, {"python": json.dumps(kept)}, run), dtype, foreign
             )
         for message in self._model.warnings():
             warnings.warn(message, stacklevel=2)
@@ -220,8 +261,8 @@ class Isomap(Fitted, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         ----------
         X : {array-like, sparse matrix, BallTree, KDTree, NearestNeighbors} of shape (n_samples, n_features)
             The samples, or their distances if `metric` is 'precomputed'.
-        y : None
-            Ignored.
+        y : array-like of shape (n_samples,), default=None
+            The classes, with -1 for an unlabelled sample. Ignored unless `supervised`.
 
         Returns
         -------
@@ -309,9 +350,14 @@ class Isomap(Fitted, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in super().__getstate__().items() if name not in LAZY}
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # A pickle has only the parameters that its release knew.
+        super().__setstate__(vars(Isomap()) | state)
+
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
+        tags.target_tags.required = bool(self.supervised)
         tags.input_tags.sparse = True
         tags.input_tags.pairwise = tags.input_tags.positive_only = self.metric == "precomputed"
         return tags

@@ -9,6 +9,18 @@ from ._engine import METRICS
 ALIASES = {"l2": "euclidean", "l1": "manhattan", "cityblock": "manhattan"}
 PATHS = {"auto": "auto", "D": "dijkstra", "FW": "floyd-warshall"}
 
+# The parameters that have the same name on both sides.
+ALIKE: dict[str, type] = {
+    "standardize": bool,
+    "disconnected": str,
+    "pca": int,
+    "repair": bool,
+    "edge_kernel": float,
+    "density": float,
+    "supervised": bool,
+    "refine": bool,
+}
+
 # For each metric with parameters, the keys of `metric_params` that the engine understands.
 METRIC_PARAMS = {"minkowski": {"p", "w"}, "seuclidean": {"V"}, "mahalanobis": {"V", "VI"}}
 
@@ -46,15 +58,15 @@ def to_engine(isomap: Any, metric: Any) -> dict[str, Any]:
         )
     if isomap.n_neighbors is None and isomap.radius is None:
         raise ValueError("Neither n_neighbors nor radius is provided. Set one of them")
-    by_count = isomap.radius is None
+    if isomap.radius is not None:
+        neighborhood: Any = {"within": float(isomap.radius)}
+    else:
+        neighborhood = "auto" if isomap.n_neighbors == "auto" else {"nearest": int(isomap.n_neighbors)}
     return {
-        "neighborhood": {"nearest": int(isomap.n_neighbors)}
-        if by_count
-        else {"within": float(isomap.radius)},
-        "components": int(isomap.n_components),
+        "neighborhood": neighborhood,
+        "components": "auto" if isomap.n_components == "auto" else int(isomap.n_components),
+        **{name: None if (value := getattr(isomap, name)) is None else kind(value) for name, kind in ALIKE.items()},
         "metric": metric,
-        "standardize": bool(isomap.standardize),
-        "disconnected": isomap.disconnected,
         "paths": PATHS[isomap.path_method],
         "convergence": {
             **({"tolerance": max(float(isomap.tol), LEAST_TOLERANCE)} if isomap.tol else {}),
@@ -66,17 +78,17 @@ def to_engine(isomap: Any, metric: Any) -> dict[str, Any]:
 def from_engine(params: dict[str, Any]) -> dict[str, Any]:
     metric = params["metric"]
     ((name, fields),) = (metric if isinstance(metric, dict) else {metric: {}}).items()
+    links = {"nearest": "auto"} if params["neighborhood"] == "auto" else params["neighborhood"]
     arrays = {"w": fields.get("weights"), "V": fields.get("variances")}
     if matrix := fields.get("inverse_covariance"):
         arrays["VI"] = np.reshape(matrix["data"], matrix["dim"])
     return {
-        "n_neighbors": params["neighborhood"].get("nearest"),
-        "radius": params["neighborhood"].get("within"),
+        "n_neighbors": links.get("nearest"),
+        "radius": links.get("within"),
         "n_components": params["components"],
         "metric": name,
         "p": fields.get("p", 2),
         "metric_params": {key: np.array(value) for key, value in arrays.items() if value is not None} or None,
-        "standardize": params["standardize"],
-        "disconnected": params["disconnected"],
+        **{name: params[name] for name in ALIKE},
         "path_method": {ours: theirs for theirs, ours in PATHS.items()}.get(params["paths"], "auto"),
     }

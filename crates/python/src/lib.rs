@@ -1,5 +1,6 @@
 //! `geodesica._engine`, which the Python package wraps. Its types are in `_engine.pyi`.
 
+mod diagnosis;
 mod errors;
 mod model;
 mod rows;
@@ -21,6 +22,10 @@ fn _engine(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add("METRICS", geodesica::Metric::ALL.map(|(name, _)| name))?;
     module.add_function(wrap_pyfunction!(main, module)?)?;
+    module.add_function(wrap_pyfunction!(diagnosis::plot, module)?)?;
+    module.add_function(wrap_pyfunction!(diagnosis::quality, module)?)?;
+    module.add_function(wrap_pyfunction!(diagnosis::sample, module)?)?;
+    module.add_function(wrap_pyfunction!(diagnosis::sweep, module)?)?;
     module.add_class::<model::Model>()?;
     module.add_class::<run::Run>()
 }

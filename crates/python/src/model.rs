@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::PathBuf;
 
-use geodesica::{Edge, Isomap, Params, Quality};
+use geodesica::{Edge, Isomap, Neighborhood, Params, Quality};
 use geodesica_tables::Staged;
-use numpy::{IntoPyArray, PyArray1, PyArray2, PyReadonlyArray1, PyReadwriteArray2, ToPyArray};
+use numpy::{
+    IntoPyArray, PyArray1, PyArray2, PyReadonlyArray1, PyReadonlyArray2, PyReadwriteArray2, ToPyArray,
+};
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyType};
@@ -22,7 +24,7 @@ type Matrix<'py> = Bound<'py, PyArray2<f64>>;
 type Entries<'py> = (Vector<'py, f64>, (Vector<'py, usize>, Vector<'py, usize>));
 
 #[pyclass(frozen, module = "geodesica._engine")]
-pub struct Model(geodesica::Model);
+pub struct Model(pub geodesica::Model);
 
 #[derive(FromPyObject)]
 enum Block<'py> {
@@ -36,13 +38,13 @@ impl Model {
     fn fit(
         rows: Rows,
         params: &Bound<PyAny>,
+        labels: Option<Vec<Option<u32>>>,
         column_names: Option<Vec<String>>,
         attachments: BTreeMap<String, String>,
         run: &Run,
     ) -> PyResult<Model> {
         let isomap = Isomap::from(pythonize::depythonize::<Params>(params)?);
-        let mut model =
-            with_data!(&rows, data => run.work(params.py(), |context| isomap.fit_in(data, context)))?;
+        let mut model = with_data!(&rows, data => run.work(params.py(), |context| isomap.fit_labelled(data, labels.as_deref(), context)))?;
         (model.column_names, model.attachments) = (column_names, attachments);
         Ok(Model(model))
     }
@@ -73,6 +75,30 @@ impl Model {
     ) -> PyResult<(Matrix<'py>, Vec<usize>, Vec<usize>)> {
         let placed = with_data!(&rows, data => run.work(py, |context| self.0.transform_in(data, context)))?;
         Ok((placed.coordinates.into_pyarray(py), placed.linked_far, placed.left_out))
+    }
+
+    fn inverse_transform<'py>(
+        &self,
+        coordinates: PyReadonlyArray2<'py, f64>,
+        run: &Run,
+    ) -> PyResult<Matrix<'py>> {
+        let (py, coordinates) = (coordinates.py(), coordinates.as_array());
+        Ok(run.work(py, |context| self.0.inverse_transform(coordinates, context))?.into_pyarray(py))
+    }
+
+    fn intrinsic_dimension(&self, py: Python, run: &Run) -> PyResult<usize> {
+        Ok(run.work(py, |context| self.0.profile(context))?.intrinsic_dimension())
+    }
+
+    /// The ends of each link, and the stray points.
+    fn short_circuits(&self, py: Python, run: &Run) -> PyResult<(Vec<[usize; 2]>, Vec<usize>)> {
+        let found = run.work(py, |context| self.0.short_circuits(context))?;
+        Ok((found.links.iter().map(|link| [link.from, link.to]).collect(), found.strays))
+    }
+
+    #[getter]
+    fn neighbors(&self) -> Option<usize> {
+        if let Neighborhood::Nearest(k) = self.0.graph().neighborhood() { Some(k) } else { None }
     }
 
     fn write_geodesics(

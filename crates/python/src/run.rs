@@ -52,10 +52,10 @@ impl Run {
         self.memory.into_iter().fold(context, Context::memory)
     }
 
-    pub fn work<T: Send>(
+    pub fn work<T: Send, E: Into<geodesica_report::Error> + Send>(
         &self,
         py: Python,
-        work: impl FnOnce(&Context) -> geodesica::Result<T> + Send,
+        work: impl FnOnce(&Context) -> Result<T, E> + Send,
     ) -> PyResult<T> {
         let (cancel, raised) = (Cancel::new(), Arc::new(OnceLock::new()));
         let watcher = {
@@ -87,7 +87,10 @@ impl Run {
         let result = py.detach(|| work(&context));
         match raised.get() {
             Some(error) => Err(error.clone_ref(py)),
-            None => result.map_err(exception),
+            None => result.map_err(|error| match error.into() {
+                geodesica_report::Error::Method(error) => exception(error),
+                other => PyValueError::new_err(other.to_string()),
+            }),
         }
     }
 }

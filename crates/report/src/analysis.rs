@@ -1,6 +1,6 @@
 //! A table together with its embedding.
 
-use geodesica::{Context, Model};
+use geodesica::{Context, Model, ShortCircuits};
 use geodesica_tables::Table;
 
 use crate::complete::Complete;
@@ -20,6 +20,8 @@ pub struct Analysis {
     pub model: Model,
     /// The table's row for each of the model's: those that were not dropped for missing cells.
     pub rows: Vec<usize>,
+    /// The links that seem to be short circuits. If the settings say to repair, they were dropped.
+    pub short_circuits: ShortCircuits,
 }
 
 impl Analysis {
@@ -45,10 +47,21 @@ impl Analysis {
                 geodesica::Error::TooFewRows { rows: complete.rows.len(), needed: FEWEST_ROWS }.into()
             );
         }
-        let model =
-            complete.run(|data| settings.isomap_for(&table).profile(profile).fit_in(data, context))?;
+        let model = complete.run(|data| {
+            settings.isomap_for(&table).profile(profile).fit_labelled(
+                data,
+                complete.labels().as_deref(),
+                context,
+            )
+        })?;
         settings.standardize = Some(model.params().standardize);
-        Ok(Analysis { rows: complete.rows, table, settings, model })
+        Ok(Analysis {
+            short_circuits: model.short_circuits(context)?,
+            rows: complete.rows,
+            table,
+            settings,
+            model,
+        })
     }
 
     /// The table's IDs and text, with the coordinates in place of its features.

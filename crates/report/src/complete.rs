@@ -27,6 +27,15 @@ impl<'a> Complete<'a> {
         Ok(Complete { table, rows, values, sparse: sparse.transpose()? })
     }
 
+    /// The class of each row, by the order of their names, if the table has a column of classes. A blank is none.
+    pub fn labels(&self) -> Option<Vec<Option<u32>>> {
+        let cells = self.table.column(self.table.reading.classes.as_ref()?)?;
+        let name = |&row: &usize| Some(cells[row].0.as_str()).filter(|name| !name.is_empty());
+        let names: std::collections::BTreeSet<&str> = self.rows.iter().filter_map(name).collect();
+        let names = Vec::from_iter(names);
+        Some(self.rows.iter().map(|row| Some(names.binary_search(&name(row)?).ok()? as u32)).collect())
+    }
+
     /// Hands the rows to `work`. Its errors come back with places in the user's file.
     pub fn run<T>(&self, work: impl FnOnce(Data<f64>) -> geodesica::Result<T>) -> Result<T> {
         let data = self.sparse.as_ref().map_or(self.values.view().into(), Data::from);

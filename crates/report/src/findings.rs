@@ -1,6 +1,8 @@
 //! All that a report says about a fit, computed once.
 
-use geodesica::{Context, Model, Pca, Points, Profile, Quality, Spectrum, Trust, direct_residual_variances};
+use geodesica::{
+    Context, Model, Pca, Points, Profile, Quality, ShortCircuits, Spectrum, Trust, direct_residual_variances,
+};
 use geodesica_tables::Table;
 use ndarray::{Array2, Axis};
 use rand::SeedableRng;
@@ -26,6 +28,7 @@ pub struct Findings<'a> {
     pub embedded: Vec<usize>,
     pub quality: Quality,
     pub trust: Trust,
+    pub short_circuits: ShortCircuits,
     pub profile: Profile,
     pub spectrum: Spectrum,
     /// The principal components of the embedded rows, for each of the model's rows; NaN for the others.
@@ -44,7 +47,10 @@ impl<'a> Findings<'a> {
         let profile = model.profile(context)?;
         let trust = |points: &Points| Trust::of(points, coordinates, TRUST_NEIGHBORS, context);
         let (mut pca, mut pca_residual_variances) = (None, Vec::new());
-        let trust = match model.points().to_array() {
+        let trust = match model.points().to_array().filter(|_| table.values.ncols() > 0) {
+            None if table.values.ncols() == 0 => {
+                Trust { trustworthiness: None, continuity: None, sampled_rows: None }
+            }
             None => complete.run(|data| trust(&Points::prepare(data, model.params(), context)?))?,
             Some(features) => {
                 let kept = if embedded.len() < features.nrows() {
@@ -72,6 +78,7 @@ impl<'a> Findings<'a> {
             rows: complete.rows,
             embedded,
             trust,
+            short_circuits: model.short_circuits(context)?,
             profile,
             pca,
             pca_residual_variances,

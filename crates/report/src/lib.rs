@@ -12,6 +12,7 @@ mod progress;
 mod saved;
 mod settings;
 mod summary;
+mod sweep;
 mod words;
 
 pub use analysis::Analysis;
@@ -25,4 +26,5 @@ pub use progress::{Tick, Ticker};
 pub use saved::{Placement, Saved};
 pub use settings::Settings;
 pub use summary::Summary;
+pub use sweep::Sweep;
 pub use words::Lang;

@@ -49,6 +49,8 @@ impl Ticker {
         let label = match stage {
             Stage::Prepare => "Preparing the rows".into(),
             Stage::Neighbors => "Finding neighbours".into(),
+            Stage::Repair => "Looking for short circuits".into(),
+            Stage::Refine => "Refining the embedding".into(),
             Stage::Paths => "Finding shortest paths".into(),
             Stage::Embedding if pass <= 3 => format!("Finding axes, pass {} of about 3", pass.max(1)),
             Stage::Embedding => format!("Finding axes, pass {pass}"),

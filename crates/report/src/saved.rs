@@ -85,6 +85,18 @@ impl Saved {
         })
     }
 
+    /// How to read coordinates for [`inverse`](Self::inverse).
+    pub fn reading_coordinates(&self) -> ReadOptions {
+        let expected = (1..=self.model.embedding().axes().max(1)).map(|axis| format!("Dim{axis}")).collect();
+        ReadOptions { expected, missing: geodesica_tables::Missing::DropRows, ..ReadOptions::default() }
+    }
+
+    /// The features that the model estimates at a table's coordinates.
+    pub fn inverse(&self, table: &Table, context: &Context) -> Result<Table> {
+        let features = self.model.inverse_transform(table.values.view(), context)?;
+        Ok(table.with_features(self.model.column_names.clone().unwrap_or_default(), features))
+    }
+
     /// The geodesics between training samples, by their IDs. None stands for all.
     pub fn distances(&self, from: &[String], to: &[String], context: &Context) -> Result<Table> {
         let (rows, columns) = (self.rows_of(from)?, self.rows_of(to)?);

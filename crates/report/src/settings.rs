@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use geodesica::{Disconnected, Isomap, Metric, Neighborhood, Paths};
+use geodesica::{Choice, Disconnected, Isomap, Metric, Neighborhood, Paths};
 use geodesica_tables::{Kind, ReadOptions, Table};
 use serde::{Deserialize, Serialize};
 
@@ -18,13 +18,25 @@ pub struct Settings {
     /// How the file is read.
     pub reading: ReadOptions,
     /// Which rows are linked.
-    pub neighborhood: Neighborhood,
+    pub neighborhood: Choice<Neighborhood>,
     /// The number of axes.
-    pub components: usize,
+    pub components: Choice<usize>,
     /// How the distance between two rows is measured.
     pub metric: Metric,
     /// If unsaid, a table's columns are standardised under a Minkowski metric, since each may have its own unit.
     pub standardize: Option<bool>,
+    /// The number of principal axes that distances are measured along, if not all columns.
+    pub pca: Option<usize>,
+    /// Whether short circuits are dropped.
+    pub repair: bool,
+    /// The width of a Gaussian kernel on the links.
+    pub edge_kernel: Option<f64>,
+    /// From 0 for none to 1 for C-Isomap.
+    pub density: f64,
+    /// Whether the classes in the reading's column of classes are pushed apart.
+    pub supervised: bool,
+    /// Whether the embedding is then fitted to short distances alone.
+    pub refine: bool,
     /// What to do with a graph in pieces. The default invents no distance.
     pub disconnected: Disconnected,
     /// How shortest paths are found.
@@ -42,10 +54,16 @@ impl Default for Settings {
             lang: None,
             matrices: false,
             reading: ReadOptions::default(),
-            neighborhood: Neighborhood::Nearest(12),
-            components: 2,
+            neighborhood: Neighborhood::Nearest(12).into(),
+            components: 2.into(),
             metric: Metric::Euclidean,
             standardize: None,
+            pca: None,
+            repair: false,
+            edge_kernel: None,
+            density: 0.0,
+            supervised: false,
+            refine: false,
             disconnected: Disconnected::Largest,
             paths: Paths::Auto,
         }
@@ -70,6 +88,12 @@ impl Settings {
             .metric(self.metric.clone())
             .standardize(self.standardize.unwrap_or(table.kind == Kind::Table && self.metric.is_minkowski()))
             .disconnected(self.disconnected)
+            .pca(self.pca)
+            .repair(self.repair)
+            .edge_kernel(self.edge_kernel)
+            .density(self.density)
+            .supervised(self.supervised)
+            .refine(self.refine)
             .paths(self.paths)
             .quality(true)
     }

@@ -6,7 +6,7 @@ use geodesica::{LARGEST_CONNECTING_K, Neighborhood, Note, Paths, Remedy, Sampled
 use serde::Serialize;
 
 use crate::analysis::Analysis;
-use crate::words::digits;
+use crate::words::{Lang, digits, some_of};
 
 /// The figures of one run. It serialises as the summary file, and displays as a few lines.
 #[derive(Clone, Debug, Serialize)]
@@ -28,6 +28,9 @@ pub struct Summary {
     pub residual_variance: Option<f64>,
     pub stress: Option<f64>,
     pub quality_sampled: Option<Sampled>,
+    pub repaired: bool,
+    pub short_circuits: Vec<[String; 2]>,
+    pub stray_points: Vec<String>,
     pub notes: Vec<Note>,
     pub seconds: Timings,
 }
@@ -40,6 +43,7 @@ impl Analysis {
             Neighborhood::Nearest(k) => (Some(k), None),
             Neighborhood::Within(radius) => (None, Some(radius)),
         };
+        let id = |row: usize| self.table.id(self.rows[row]);
         let n_components = model.embedding().axes().max(1);
         Summary {
             total_samples: self.table.values.nrows(),
@@ -58,6 +62,14 @@ impl Analysis {
             residual_variance: quality.and_then(|quality| quality.residual_variance),
             stress: quality.and_then(|quality| quality.stress),
             quality_sampled: quality.and_then(|quality| quality.sampled),
+            repaired: model.params().repair,
+            short_circuits: self
+                .short_circuits
+                .links
+                .iter()
+                .map(|link| [link.from, link.to].map(id))
+                .collect(),
+            stray_points: self.short_circuits.strays.iter().copied().map(id).collect(),
             notes: model.notes(),
             seconds: model.timings().clone(),
         }
@@ -116,6 +128,27 @@ impl fmt::Display for Summary {
         match sampled {
             Some(sampled) => write!(f, " (estimated from {} sampled rows).", sampled.rows)?,
             None => write!(f, ".")?,
+        }
+        let count = self.short_circuits.len();
+        let some = some_of(self.short_circuits.iter().map(|[from, to]| format!("{from}–{to}")), Lang::En);
+        match (self.repaired, count) {
+            (false, 0) => {}
+            (true, 0) => write!(f, "\nThere was no short circuit to repair.")?,
+            (true, _) => write!(f, "\nLinks dropped as short circuits: {count} ({some}).")?,
+            (false, _) => write!(
+                f,
+                "\nwarning: suspected short circuits: {count} of the {} links may jump across folds and distort the embedding\n  \
+                 Drop them with --repair, or choose fewer neighbours with -k auto",
+                self.graph_edges
+            )?,
+        }
+        if self.repaired && !self.stray_points.is_empty() {
+            write!(
+                f,
+                "\nStray points: {} ({}).",
+                self.stray_points.len(),
+                some_of(&self.stray_points, Lang::En)
+            )?;
         }
         for note in &self.notes {
             match note {

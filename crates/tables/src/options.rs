@@ -29,6 +29,8 @@ pub struct ReadOptions {
     pub exclude: Vec<String>,
     /// Columns to carry as text even if they hold numbers.
     pub labels: Vec<String>,
+    /// The column of classes, which is carried as text.
+    pub classes: Option<String>,
     /// A column to show the samples by. If it is not a feature, it is carried as text.
     pub show: Option<String>,
     /// The features that a model was fitted on. A file with a header gives these, in this order.

@@ -24,6 +24,8 @@ pub struct Reading {
     pub text_columns: Vec<String>,
     /// The name of the column that `ReadOptions::show` chose.
     pub shown: Option<String>,
+    /// The same for `ReadOptions::classes`.
+    pub classes: Option<String>,
     /// Each sample's row in the file, counted from 1.
     pub rows: Vec<usize>,
     /// Each feature's column in the file, counted from 1.

@@ -55,16 +55,20 @@ impl Choices<'_> {
                 }
             }
         }
-        if let Some(column) = self.shown(options)?
-            && matches!(wishes[column], Wish::Unlisted | Wish::Excluded)
-        {
-            wishes[column] = Wish::Label;
-        }
+        let [shown, classes] = self.singled_out(options)?;
+        let unused = shown.filter(|&column| matches!(wishes[column], Wish::Unlisted | Wish::Excluded));
+        unused.into_iter().chain(classes).for_each(|column| wishes[column] = Wish::Label);
         Ok(wishes)
     }
 
-    pub fn shown(&self, options: &ReadOptions) -> Result<Option<usize>, Problem> {
-        options.show.as_deref().map(|name| self.one(name)).transpose()
+    fn singled_out(&self, options: &ReadOptions) -> Result<[Option<usize>; 2], Problem> {
+        let column = |name: &Option<String>| name.as_deref().map(|name| self.one(name)).transpose();
+        Ok([column(&options.show)?, column(&options.classes)?])
+    }
+
+    /// The names of the column to show and of the column of classes.
+    pub fn singled_out_names(&self, options: &ReadOptions) -> [Option<String>; 2] {
+        self.singled_out(options).unwrap_or_default().map(|column| Some(self.names[column?].clone()))
     }
 
     /// The column with this name; failing that, with this position or these letters.

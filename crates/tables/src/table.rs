@@ -72,6 +72,17 @@ impl Table {
         }
     }
 
+    /// For a table that was not read from a file: finds the columns that `options` show and take classes from.
+    pub fn single_out(&mut self, options: &ReadOptions) -> Result<(), crate::Error> {
+        let texts = self.text_columns.iter().map(|column| &column.name);
+        let names: Vec<String> = self.feature_names.iter().chain(texts).cloned().collect();
+        let choices = crate::select::Choices { names: &names, positions: &[], named: false };
+        choices.wishes(options).map_err(|problem| self.reading.error(problem))?;
+        let [shown, classes] = choices.singled_out_names(options);
+        (self.reading.shown, self.reading.classes) = (shown.or(self.reading.shown.take()), classes);
+        Ok(())
+    }
+
     /// The same samples, with other numbers.
     pub fn with_features(&self, feature_names: Vec<String>, values: Array2<f64>) -> Table {
         let (id_name, ids, text_columns) =
@@ -114,6 +125,7 @@ impl Table {
             encoding: Some("utf-8".into()),
             features: self.feature_names.clone(),
             labels,
+            classes: self.reading.classes.clone(),
             show: self.reading.shown.clone().filter(|name| table.column(name).is_some()),
             ..ReadOptions::default()
         };

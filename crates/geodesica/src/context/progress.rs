@@ -17,10 +17,14 @@ pub enum Stage {
     Prepare,
     /// Finding neighbours and connecting their graph.
     Neighbors,
+    /// Looking for short circuits.
+    Repair,
     /// Factoring or sweeping the graph.
     Paths,
     /// The eigensolver's passes over the geodesics.
     Embedding,
+    /// Minimising local stress.
+    Refine,
     /// Comparing embedded with geodesic distances.
     Quality,
     /// Giving new rows their coordinates.
@@ -33,6 +37,8 @@ impl Stage {
         match self {
             Stage::Prepare => "prepare",
             Stage::Neighbors => "neighbors",
+            Stage::Repair => "repair",
+            Stage::Refine => "refine",
             Stage::Paths => "paths",
             Stage::Embedding => "embedding",
             Stage::Quality => "quality",

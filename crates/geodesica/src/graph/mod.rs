@@ -2,8 +2,12 @@
 
 mod bridge;
 mod pieces;
+mod repair;
+mod weights;
 
 pub(crate) use pieces::Pieces;
+pub use repair::ShortCircuits;
+pub(crate) use repair::{Detours, scales};
 
 use crate::context::Context;
 use crate::error::{Error, Result};
@@ -25,10 +29,14 @@ pub struct Graph {
     pub(crate) neighborhood: Neighborhood,
     pub(crate) bridges: Vec<(u32, Link)>,
     pub(crate) notes: Vec<Note>,
+    /// Known once the links have been repaired or weighted.
+    pub(crate) short_circuits: Option<ShortCircuits>,
+    /// Under density weighting, the mean distance from each vertex to its neighbours.
+    pub(crate) spacings: Vec<f64>,
 }
 
 /// A link between two rows. A row that occurs more than once is named by its first place.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Edge {
     /// The earlier row.
     pub from: usize,
@@ -62,7 +70,16 @@ impl Graph {
     pub(crate) fn of_links(outward: Lists, copies: Copies, neighborhood: Neighborhood) -> Graph {
         let lists = undirected(outward);
         let pieces = Pieces::of(&lists, &copies);
-        Graph { lists, copies, pieces, neighborhood, bridges: Vec::new(), notes: Vec::new() }
+        Graph {
+            lists,
+            copies,
+            pieces,
+            neighborhood,
+            bridges: Vec::new(),
+            notes: Vec::new(),
+            short_circuits: None,
+            spacings: Vec::new(),
+        }
     }
 
     /// Deals with a graph in pieces. Geodesics are taken within the largest piece that then remains.

@@ -43,12 +43,13 @@ impl Pieces {
 /// Pieces as they are joined.
 pub(super) struct Unions {
     parents: Vec<u32>,
+    sizes: Vec<u32>,
     pub count: usize,
 }
 
 impl Unions {
     pub fn new(count: usize) -> Unions {
-        Unions { parents: (0..count as u32).collect(), count }
+        Unions { parents: (0..count as u32).collect(), sizes: vec![1; count], count }
     }
 
     /// The lowest piece that `piece` is joined to.
@@ -60,11 +61,20 @@ impl Unions {
         piece
     }
 
+    /// The number of pieces that `piece` is joined to, itself included.
+    pub fn size(&mut self, piece: u32) -> usize {
+        let root = self.find(piece);
+        self.sizes[root as usize] as usize
+    }
+
     /// Returns whether the two were apart.
     pub fn join(&mut self, a: u32, b: u32) -> bool {
         let (a, b) = (self.find(a), self.find(b));
         self.parents[a.max(b) as usize] = a.min(b);
-        self.count -= usize::from(a != b);
+        if a != b {
+            self.sizes[a.min(b) as usize] += self.sizes[a.max(b) as usize];
+            self.count -= 1;
+        }
         a != b
     }
 }

@@ -8,14 +8,19 @@ mod davidson;
 mod embedding;
 mod placing;
 mod product;
+mod refine;
 mod sketch;
+mod triangulation;
 
 use davidson::{BLOCKS_KEPT, Davidson, widest_block};
 pub use embedding::Embedding;
 pub(crate) use embedding::orient;
 use faer::{Col, ColRef, Mat, MatRef};
 pub(crate) use placing::Placing;
+pub use refine::refine;
+pub(crate) use refine::settle;
 use sketch::Sketch;
+pub(crate) use triangulation::Triangulation;
 
 use crate::context::{Context, Stage};
 use crate::error::Result;

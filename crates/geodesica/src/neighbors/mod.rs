@@ -17,7 +17,7 @@ mod walk;
 
 use form::Form;
 use harvest::Harvest;
-pub(crate) use rank::{replace_lengths_by_ranks, trim_for_copies};
+pub(crate) use rank::{ranks, replace_lengths_by_ranks, trim_for_copies};
 pub(crate) use ruler::Ruler;
 use tree::Tree;
 

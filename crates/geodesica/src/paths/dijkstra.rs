@@ -13,24 +13,33 @@ pub(crate) struct Dijkstra<'a> {
     lists: &'a Lists,
     distances: Vec<f64>,
     previous: Vec<u32>,
+    /// The vertices with a finite distance, so that a short run costs little however large the graph.
+    reached: Vec<u32>,
     /// The bits of a distance, which rise with it, and its vertex.
     open: BinaryHeap<Reverse<(u64, u32)>>,
 }
 
 impl<'a> Dijkstra<'a> {
     pub fn new(lists: &'a Lists) -> Self {
-        let count = lists.len();
-        Dijkstra { lists, distances: vec![0.0; count], previous: vec![NONE; count], open: BinaryHeap::new() }
+        let (distances, previous) = (vec![f64::INFINITY; lists.len()], vec![NONE; lists.len()]);
+        Dijkstra { lists, distances, previous, reached: Vec::new(), open: BinaryHeap::new() }
     }
 
-    /// Settles vertices by their distance from `seeds`, until `goal` or the last.
-    fn run<'s>(&mut self, seeds: impl Iterator<Item = &'s Seed>, goal: u32) {
-        self.distances.fill(f64::INFINITY);
+    /// Calls `go_on` with each vertex, its distance from `seeds` and the vertex before it, nearest first.
+    pub fn settle(
+        &mut self,
+        seeds: impl IntoIterator<Item = (u32, f64)>,
+        mut go_on: impl FnMut(u32, f64, u32) -> bool,
+    ) {
+        self.reached.drain(..).for_each(|vertex| self.distances[vertex as usize] = f64::INFINITY);
         self.open.clear();
-        seeds.for_each(|seed| self.reach(seed.vertex, seed.length, NONE));
-        while let Some(Reverse((bits, vertex))) = self.open.pop().filter(|next| next.0.1 != goal) {
+        seeds.into_iter().for_each(|(vertex, length)| self.reach(vertex, length, NONE));
+        while let Some(Reverse((bits, vertex))) = self.open.pop() {
             let distance = f64::from_bits(bits);
             if distance == self.distances[vertex as usize] {
+                if !go_on(vertex, distance, self.previous[vertex as usize]) {
+                    return;
+                }
                 for link in self.lists.of(vertex as usize) {
                     self.reach(link.to, distance + link.length, vertex);
                 }
@@ -40,15 +49,22 @@ impl<'a> Dijkstra<'a> {
 
     #[inline(always)]
     fn reach(&mut self, vertex: u32, distance: f64, from: u32) {
-        if distance < self.distances[vertex as usize] {
-            (self.distances[vertex as usize], self.previous[vertex as usize]) = (distance, from);
+        let known = &mut self.distances[vertex as usize];
+        if distance < *known {
+            self.reached.extend(known.is_infinite().then_some(vertex));
+            (*known, self.previous[vertex as usize]) = (distance, from);
             self.open.push(Reverse((distance.to_bits(), vertex)));
         }
     }
 
+    /// The length of the shortest way that the last run found.
+    pub fn distance(&self, vertex: u32) -> f64 {
+        self.distances[vertex as usize]
+    }
+
     /// The vertices of a shortest path with their distances, from the last back to the first.
     pub fn path(&mut self, from: u32, to: u32) -> Option<Vec<(u32, f64)>> {
-        self.run([Seed { vertex: from, lane: 0, length: 0.0 }].iter(), to);
+        self.settle([(from, 0.0)], |vertex, _, _| vertex != to);
         let back = |&vertex: &u32| Some(self.previous[vertex as usize]).filter(|&previous| previous != NONE);
         let path =
             std::iter::successors(Some(to), back).map(|vertex| (vertex, self.distances[vertex as usize]));
@@ -73,7 +89,8 @@ impl<'a> Runner<'a> {
     /// The rows of the vertices before `end`, padding included.
     pub fn reach(&mut self, seeds: &[Seed], end: usize) -> &[Row] {
         for lane in 0..LANES {
-            self.dijkstra.run(seeds.iter().filter(|seed| seed.lane == lane), NONE);
+            let own = seeds.iter().filter(|seed| seed.lane == lane);
+            self.dijkstra.settle(own.map(|seed| (seed.vertex, seed.length)), |_, _, _| true);
             let distances = &self.dijkstra.distances;
             let padded = distances.iter().chain(std::iter::repeat(&distances[distances.len() - 1]));
             self.rows[..end].iter_mut().zip(padded).for_each(|(row, &distance)| row.0[lane] = distance);

@@ -30,7 +30,7 @@ impl Route {
         let count = lists.len();
         let can_store = || context.fits(Triangle::bytes(count.div_ceil(LANES)) + Relaxer::bytes(count));
         let automatic = paths == Paths::Auto;
-        if paths == Paths::Factor || automatic && !(has_wide_level(lists) && can_store()) {
+        if paths == Paths::Factor || automatic && !(thin_levels(lists, 0).is_none() && can_store()) {
             let elimination = Elimination::of(lists)?;
             let sweeps_are_faster = elimination.work > 0.3 * lists.links.len() as f64 * count as f64;
             let may_fit = context.fits(elimination.fill as usize * size_of::<f64>());
@@ -47,7 +47,9 @@ impl Route {
         if paths == Paths::Dijkstra {
             return Ok((Route::Dijkstra(lists.clone()), (0..count as u32).collect()));
         }
-        let order = plain::order(lists);
+        // Long paths are found in few sweeps only if their vertices are met in turn.
+        let order = thin_levels(lists, 0).and_then(|order| thin_levels(lists, order[count - 1]));
+        let order = order.unwrap_or_else(|| plain::order(lists));
         Ok((Route::Plain(lists.renumbered(&order, 1.0)), order))
     }
 
@@ -82,15 +84,17 @@ impl Worker<'_> {
     }
 }
 
-/// Whether a breadth-first search shows that the graph has no small separators, far faster than ordering it.
-fn has_wide_level(lists: &Lists) -> bool {
+/// The vertices, breadth first; or `None` at a level so wide that the graph has no small separators.
+fn thin_levels(lists: &Lists, start: u32) -> Option<Vec<u32>> {
     let limit = 12 * lists.len().isqrt();
-    let mut seen = vec![false; lists.len()];
-    seen[0] = true;
-    let mut level = vec![0];
+    let (mut seen, mut order, mut level) = (vec![false; lists.len()], vec![start], 0..1);
+    seen[start as usize] = true;
     while (1..=limit).contains(&level.len()) {
-        let ends = level.iter().flat_map(|&vertex| lists.of(vertex)).map(|link| link.to as usize);
-        level = ends.filter(|&vertex| !std::mem::replace(&mut seen[vertex], true)).collect();
+        for at in level.clone() {
+            let ends = lists.of(order[at] as usize).iter().map(|link| link.to);
+            order.extend(ends.filter(|&vertex| !std::mem::replace(&mut seen[vertex as usize], true)));
+        }
+        level = level.end..order.len();
     }
-    !level.is_empty()
+    level.is_empty().then_some(order)
 }

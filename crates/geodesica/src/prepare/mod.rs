@@ -20,7 +20,8 @@ use crate::data::{Data, Number, Sparse};
 use crate::error::{Error, Result};
 use crate::lists::Lists;
 use crate::metric::Metric;
-use crate::params::Params;
+use crate::params::{Params, require};
+use crate::pca::Pca;
 
 /// The largest number of rows.
 pub const MAX_ROWS: usize = 1 << 30;
@@ -32,7 +33,7 @@ pub struct Points<'a> {
     pub(crate) store: Store<'a>,
     pub(crate) copies: Copies,
     pub(crate) recipe: Recipe,
-    /// All rows as they were before the recipe's steps, if there are any.
+    /// All rows as they were before PCA and the recipe's steps, if there are any.
     pub(crate) unmapped: Option<Rows>,
 }
 
@@ -54,6 +55,8 @@ pub(crate) struct Recipe {
     pub metric: Metric,
     pub columns: usize,
     pub standardizing: Option<Scaling>,
+    #[serde(default)]
+    pub pca: Option<Pca>,
     /// After these the metric is one of a few simple forms.
     pub steps: Vec<Step>,
     /// The true length of a difference of 1. A power of two, so it rounds nothing.
@@ -76,7 +79,17 @@ impl<'a> Points<'a> {
         };
         let metric = params.metric.clone();
         metric.check(columns, params.standardize)?;
-        let mut recipe = Recipe { metric, columns, standardizing: None, steps: Vec::new(), unit: 1.0 };
+        if let Some(axes) = params.pca {
+            require(axes >= 1, "the number of principal axes", "at least 1", axes)?;
+            require(
+                metric.suits_pca(),
+                "the metric after PCA",
+                "one that needs no original columns",
+                metric.name(),
+            )?;
+        }
+        let mut recipe =
+            Recipe { metric, columns, standardizing: None, pca: None, steps: Vec::new(), unit: 1.0 };
         if recipe.metric == Metric::Precomputed {
             let (store, copies) = given::training(data, context)?;
             return Ok(Points { store, copies, recipe, unmapped: None });
@@ -90,12 +103,19 @@ impl<'a> Points<'a> {
             scaling.apply(&mut rows, context)?;
             survey.ranges = scaling.ranges_after(&survey.ranges);
         }
+        let mut unmapped = None;
+        if let (Some(axes), Rows::Dense(matrix)) = (params.pca, &rows) {
+            let pca = recipe.pca.insert(Pca::fit(matrix.view(), axes, context)?);
+            let projected;
+            (projected, survey) = Rows::project(pca, matrix, context)?;
+            unmapped = Some(std::mem::replace(&mut rows, projected));
+        }
         recipe.steps = Step::for_metric(&recipe.metric, &rows, &survey.ranges, context)?;
         let is_extreme =
             |survey: &matrix::Survey| Scaling::into_range(&survey.ranges).filter(|_| params.metric.is_norm());
-        let unmapped = (!recipe.steps.is_empty() || is_extreme(&survey).is_some())
-            .then(|| rows.duplicate())
-            .transpose()?;
+        if unmapped.is_none() && (!recipe.steps.is_empty() || is_extreme(&survey).is_some()) {
+            unmapped = Some(rows.duplicate()?);
+        }
         let first_rows = copies.first_rows();
         rows.keep(&first_rows)?;
 
@@ -129,6 +149,9 @@ impl<'a> Points<'a> {
         let Store::Features(own) = &self.store else { return given::new(data, &self.copies, context) };
         let (mut rows, _) = Rows::copy(data, matches!(own, Rows::Sparse(_)), context)?;
         self.recipe.standardizing.iter().try_for_each(|scaling| scaling.apply(&mut rows, context))?;
+        if let (Some(pca), Rows::Dense(matrix)) = (&self.recipe.pca, &rows) {
+            rows = Rows::project(pca, matrix, context)?.0;
+        }
         self.recipe.steps.iter().try_for_each(|step| step.apply(&mut rows, context))?;
         Ok(Store::Features(rows))
     }
@@ -171,7 +194,7 @@ impl<'a> Points<'a> {
     }
 
     /// Stored rows, and which of them stands for each row of the input.
-    fn features(&self) -> Option<(&Rows, Vec<usize>)> {
+    pub(crate) fn features(&self) -> Option<(&Rows, Vec<usize>)> {
         match (&self.unmapped, &self.store) {
             (Some(rows), _) => Some((rows, (0..self.rows()).collect())),
             (None, Store::Features(rows)) => {

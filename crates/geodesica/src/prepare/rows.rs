@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::lists::{Link, Lists};
 use crate::metric::Metric;
 use crate::params::Params;
+use crate::pca::Pca;
 
 pub(crate) enum Rows {
     Dense(Matrix),
@@ -24,7 +25,7 @@ impl Rows {
         if params.standardize && !params.metric.is_norm() {
             return Err(Error::CannotCentre { metric: params.metric.name() });
         }
-        let mixes_columns = matches!(params.metric, Metric::Mahalanobis { .. });
+        let mixes_columns = params.pca.is_some() || matches!(params.metric, Metric::Mahalanobis { .. });
         Ok(!mixes_columns && columns.saturating_sub(16).saturating_mul(lists.len()) > 8 * lists.links.len())
     }
 
@@ -51,6 +52,13 @@ impl Rows {
         let sparse = Sparse { lists, columns };
         let survey = survey(&sparse)?;
         Ok((Rows::Sparse(sparse), survey))
+    }
+
+    /// The principal components of `matrix`; a column of zeros if it has none.
+    pub(super) fn project(pca: &Pca, matrix: &Matrix, context: &Context) -> Result<(Rows, Survey)> {
+        let zeros = || ndarray::Array2::zeros((matrix.rows(), 1));
+        let projected = if pca.axes.is_empty() { zeros() } else { pca.transform(matrix.view()) };
+        Rows::copy(Data::Dense(projected.view()), false, context)
     }
 
     pub fn data(&self) -> Data<'_, f64> {

@@ -85,6 +85,12 @@ impl Scaling {
         }
     }
 
+    pub fn undo(&self, row: ndarray::ArrayViewMut1<f64>) {
+        for (x, (offset, divisor)) in row.into_iter().zip(self.offsets.iter().zip(&self.divisors)) {
+            *x = *x * divisor + offset;
+        }
+    }
+
     pub(super) fn ranges_after(&self, ranges: &Ranges) -> Ranges {
         let mut ranges = ranges.clone();
         self.apply_to_row(&mut ranges.low);

@@ -7,14 +7,15 @@ mod sums;
 
 pub use direct::{Trust, direct_residual_variances};
 use ndarray::ArrayView2;
-pub(crate) use profile::PROFILED_AXES;
+pub(crate) use profile::{PROFILED_AXES, elbow};
 pub use profile::{Profile, Spectrum, WHOLE_SPECTRUM_UP_TO};
 use rand::RngExt;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 pub use reconstruction::reconstruction_error;
 use serde::{Deserialize, Serialize};
-use sums::{Layout, Sums};
+use sums::Layout;
+pub(crate) use sums::Sums;
 
 use crate::context::{Context, Stage};
 use crate::error::Result;

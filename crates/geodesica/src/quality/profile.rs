@@ -37,7 +37,20 @@ pub struct Spectrum {
     pub shares: Vec<f64>,
 }
 
+/// The fewest dimensions that gain nine tenths of all that more dimensions gain, or all but 0.001.
+pub(crate) fn elbow(residual_variances: &[Option<f64>]) -> usize {
+    let curve = || residual_variances.iter().map(|variance| variance.unwrap_or(0.0));
+    let least = curve().fold(1.0, f64::min);
+    let allowed = (0.1 * (curve().next().unwrap_or(0.0) - least)).max(0.001);
+    1 + curve().position(|variance| variance - least <= allowed).unwrap_or(0)
+}
+
 impl Profile {
+    /// Where the residual variance stops falling: the fewest dimensions that gain nine tenths of what all gain.
+    pub fn intrinsic_dimension(&self) -> usize {
+        elbow(&self.residual_variances)
+    }
+
     /// Measures each number of `embedding`'s axes in one pass over the geodesics.
     pub fn of(geodesics: &Geodesics, embedding: &Embedding, context: &Context) -> Result<Profile> {
         let (axes, coordinates) = (embedding.axes(), embedding.coordinates());

@@ -23,7 +23,7 @@ impl Layout {
 
 /// With `δ = e − g`, the sums of `g`, `g²`, `δ`, `δ²` and `g δ`. Sums of `e` would cancel in a good fit.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Sums([f64; 5]);
+pub(crate) struct Sums([f64; 5]);
 
 impl Sums {
     pub fn of_pairs(g: ArrayView1<f64>, e: Array1<f64>) -> Sums {

@@ -8,7 +8,7 @@ use crate::plain::{self, Links, Plain};
 pub fn plain_of(rows: ArrayView2<f64>, model: &Model) -> Plain {
     let params = model.params();
     let prepared = if params.standardize { plain::standardized(rows) } else { rows.to_owned() };
-    let links = match params.neighborhood {
+    let links = match params.neighborhood.given().unwrap() {
         Neighborhood::Nearest(k) => Links::Nearest(k),
         Neighborhood::Within(radius) => Links::Within(radius),
     };

@@ -87,6 +87,7 @@ pub fn residual_variances(findings: &Findings) -> Option<Figure> {
         "Residual variance by the number of dimensions. Where the curve stops falling estimates the data's dimension.",
         "残差方差随维数的变化。曲线不再明显下降处即数据本征维数的估计。"
     );
+    caption += &say!(lang, " Here that is {}.", "本例为 {} 维。", findings.profile.intrinsic_dimension());
     if findings.pca.is_some() {
         caption += lang.pick(
             " Each method is compared with the distances that it tries to keep: geodesic for Isomap, Euclidean for PCA.",

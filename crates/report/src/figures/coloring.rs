@@ -2,10 +2,13 @@
 
 use std::collections::HashMap;
 
+use geodesica_tables::Table;
+
 use super::canvas::{Anchor, Canvas, Color, INK, Mark, Point, TEXT};
 use super::fonts::{fitted, width};
 use super::frame::Span;
 use crate::findings::Findings;
+use crate::words::Lang;
 
 /// Okabe and Ito's colours, less the yellow that is lost on white, and then two of Tol's.
 pub const PALETTE: [Color; 9] = [
@@ -49,17 +52,19 @@ impl Coloring {
         Coloring { marks: vec![PALETTE[0].into(); rows], title: String::new(), key: Key::None }
     }
 
-    /// By the column that the reading was asked to show, if there is one.
+    /// By the column that the reading was asked to show, or else by its classes.
     pub fn asked(findings: &Findings) -> Option<Coloring> {
-        let (table, name) = (findings.table, findings.table.reading.shown.as_ref()?);
+        Coloring::of_table(findings.table, &findings.rows, &findings.embedded, findings.lang)
+    }
+
+    /// The same for `rows` of a table. Only those at the places `drawn` count towards the key.
+    pub fn of_table(table: &Table, rows: &[usize], drawn: &[usize], lang: Lang) -> Option<Coloring> {
+        let name = table.reading.shown.as_ref().or(table.reading.classes.as_ref())?;
         let cells = table.column(name)?;
-        let (cells, numbers): (Vec<&str>, Vec<f64>) = findings
-            .rows
-            .iter()
-            .map(|&row| (cells[row].0.as_str(), cells[row].1.unwrap_or(f64::NAN)))
-            .unzip();
+        let (cells, numbers): (Vec<&str>, Vec<f64>) =
+            rows.iter().map(|&row| (cells[row].0.as_str(), cells[row].1.unwrap_or(f64::NAN))).unzip();
         let mut counts = HashMap::<&str, (usize, usize)>::new();
-        findings.embedded.iter().for_each(|&row| counts.entry(cells[row]).or_insert((0, row)).0 += 1);
+        drawn.iter().for_each(|&row| counts.entry(cells[row]).or_insert((0, row)).0 += 1);
         let is_numeric = counts.values().filter(|class| numbers[class.1].is_nan()).count() <= 1;
         if is_numeric
             && (counts.len() > 12 || counts.values().any(|class| numbers[class.1].fract().abs() > 0.0))
@@ -82,7 +87,7 @@ impl Coloring {
             .map(|cell| key.iter().find(|class| class.0 == *cell).map_or(GREY.into(), |class| class.1))
             .collect();
         if key.len() < counts.len() {
-            key.push((findings.lang.pick("other or blank", "其他或空白").into(), GREY.into()));
+            key.push((lang.pick("other or blank", "其他或空白").into(), GREY.into()));
         }
         Some(Coloring { marks, title: name.clone(), key: Key::Classes(key) })
     }

@@ -35,7 +35,7 @@ fn point(coordinates: ArrayView2<f64>, row: usize) -> Point {
     [coordinates[[row, 0]], coordinates.get((row, 1)).copied().unwrap_or(0.0)]
 }
 
-fn points(coordinates: ArrayView2<f64>, rows: &[usize]) -> Vec<Point> {
+pub(super) fn points(coordinates: ArrayView2<f64>, rows: &[usize]) -> Vec<Point> {
     rows.iter().map(|&row| point(coordinates, row)).collect()
 }
 
@@ -45,7 +45,7 @@ pub(super) fn radius(count: usize, [width, height]: Point) -> f64 {
 }
 
 /// Draws marks for `rows`, and returns their places and their radius.
-fn scatter(
+pub(super) fn scatter(
     canvas: &mut Canvas,
     frame: &Frame,
     points: &[Point],
@@ -118,6 +118,29 @@ pub fn graph(findings: &Findings) -> Figure {
         caption += &say!(lang, " The longest {MOST_LINKS} are drawn.", "图中显示最长的 {MOST_LINKS} 条。");
     }
     canvas.lines(&links, Color([0x99, 0x99, 0x99]), if links.len() > 1000 { 0.2 } else { 0.45 });
+    let suspects = &findings.short_circuits.links;
+    if !suspects.is_empty() {
+        let some = suspects.iter().step_by(suspects.len().div_ceil(MOST_LINKS / 10)).copied().map(drawn);
+        let width = if suspects.len() > 100 { 0.24 } else { 0.7 };
+        canvas.lines(
+            &some.filter(|link| link[0][0].is_finite()).collect::<Vec<_>>(),
+            Color([0xd7, 0x19, 0x1c]),
+            width,
+        );
+        let count = suspects.len();
+        caption += &match findings.model.params().repair {
+            true => say!(
+                lang,
+                " Red marks the {count} that were dropped as short circuits.",
+                "红色为已作为短路边删除的 {count} 条。"
+            ),
+            false => say!(
+                lang,
+                " Red marks the {count} that seem to be short circuits.",
+                "红色为 {count} 条疑似短路边。"
+            ),
+        };
+    }
     let coloring = Coloring::asked(findings).unwrap_or_else(|| Coloring::plain(findings.rows.len()));
     let marks = points.iter().zip(rows).map(|(&point, &row)| (frame.place(point), coloring.marks[row]));
     canvas.marks(marks, 0.65 * radius(rows.len(), frame.size), 1.0);

@@ -8,10 +8,12 @@ mod frame;
 mod maps;
 mod names;
 mod solid;
+mod trials;
 
 pub(crate) use canvas::escaped;
 use canvas::{Canvas, Point};
 use geodesica::Context;
+pub(crate) use trials::trials;
 
 use crate::error::Result;
 use crate::findings::Findings;

@@ -92,6 +92,41 @@ impl Report<'_> {
             "是否将各特征标准化为均值 0、标准差 1",
         );
         list.add("standardize", params.standardize.to_string(), meaning);
+        let variants = [
+            (
+                "pca",
+                params.pca.map(Cell::from),
+                lang.pick("Principal axes that distances were measured along", "所用的主成分数"),
+            ),
+            (
+                "repair",
+                params.repair.then(|| "true".into()),
+                lang.pick("Short circuits were dropped", "删除短路边"),
+            ),
+            (
+                "edge_kernel",
+                params.edge_kernel.map(Cell::Number),
+                lang.pick("The width of the kernel on the links", "边上高斯核的宽度"),
+            ),
+            (
+                "density",
+                (params.density > 0.0).then_some(Cell::Number(params.density)),
+                lang.pick("Density weighting", "密度加权"),
+            ),
+            (
+                "supervised",
+                table.reading.classes.clone().filter(|_| params.supervised).map(Cell::Text),
+                lang.pick("The classes that were pushed apart", "用于监督的类别列"),
+            ),
+            (
+                "refine",
+                params.refine.then(|| "true".into()),
+                lang.pick("Refined by local stress", "按局部应力细化"),
+            ),
+        ];
+        variants.into_iter().for_each(|(name, value, meaning)| {
+            value.into_iter().for_each(|value| list.add(name, value, meaning))
+        });
         list.add(
             "disconnected",
             name_of(params.disconnected),
@@ -157,6 +192,16 @@ impl Report<'_> {
             graph.edge_count(),
             lang.pick("Its links, counting identical samples as one", "邻接图的边数（相同样本计为一个）"),
         );
+        let meaning = lang.pick(
+            "Where the residual variance stops falling, up to 10",
+            "残差方差不再明显下降时的维数（至多 10）",
+        );
+        list.add("intrinsic_dimension", findings.profile.intrinsic_dimension(), meaning);
+        let meaning = lang.pick(
+            "Links that seem to jump across folds; any are listed on the last sheet",
+            "疑似短路边数；如有，列于最后一个工作表",
+        );
+        list.add("short_circuits", findings.short_circuits.links.len(), meaning);
         if let Some(rows) =
             findings.quality.sampled.map(|sampled| sampled.rows).or(findings.trust.sampled_rows)
         {

@@ -1,5 +1,6 @@
 //! The sheets of neighbour distances and of geodesic distances.
 
+use geodesica::Edge;
 use geodesica_tables::{Table, TextColumn, sheet_width};
 use ndarray::{Array1, Axis};
 use rust_xlsxwriter::{Format, Worksheet};
@@ -7,7 +8,8 @@ use rust_xlsxwriter::{Format, Worksheet};
 use super::Report;
 use super::workbook::{note, table};
 use crate::error::Result;
-use crate::words::say;
+use crate::findings::Findings;
+use crate::words::{say, some_of};
 
 /// The most samples whose matrices are written unasked.
 const USUAL_MOST: usize = 1000;
@@ -77,14 +79,13 @@ pub(super) fn neighbors(report: &Report, sheet: &mut Worksheet) -> Result<()> {
     })
 }
 
-fn edge_list(report: &Report, sheet: &mut Worksheet, refusal: &str) -> Result<()> {
-    let (lang, findings) = (report.lang(), &report.findings);
-    let edges = findings.model.graph().edges_and_copies();
+fn listed(findings: &Findings, edges: impl Iterator<Item = Edge>) -> Table {
+    let lang = findings.lang;
     let (from, to, lengths): (Vec<_>, Vec<_>, Vec<_>) =
         edges.map(|edge| (findings.id(edge.from), findings.id(edge.to), edge.length)).collect();
     let [first, second, distance] =
         lang.pick(["From", "To", "Distance"], ["起点", "终点", "距离"]).map(String::from);
-    let list = Table {
+    Table {
         id_name: Some(first),
         ids: Some(from),
         feature_names: vec![distance],
@@ -92,7 +93,24 @@ fn edge_list(report: &Report, sheet: &mut Worksheet, refusal: &str) -> Result<()
         text_columns: vec![TextColumn { name: second, cells: to }],
         text_first: true,
         ..Table::default()
+    }
+}
+
+pub(super) fn short_circuits(report: &Report, sheet: &mut Worksheet) -> Result<()> {
+    let (findings, found) = (&report.findings, &report.findings.short_circuits);
+    let mut list = listed(findings, found.links.iter().copied());
+    let stray = |link: &Edge| {
+        let strays = [link.from, link.to].into_iter().filter(|row| found.strays.binary_search(row).is_ok());
+        some_of(strays.map(|row| findings.id(row)), findings.lang)
     };
+    let name = findings.lang.pick("Stray point", "离群点").into();
+    list.text_columns.push(TextColumn { name, cells: found.links.iter().map(stray).collect() });
+    table(report, sheet, &list, "short_circuits.csv", None)
+}
+
+fn edge_list(report: &Report, sheet: &mut Worksheet, refusal: &str) -> Result<()> {
+    let (lang, list) =
+        (report.lang(), listed(&report.findings, report.findings.model.graph().edges_and_copies()));
     let heading = say!(
         lang,
         "{refusal} The graph is given as an edge list, in which a repeated sample is linked only to its first copy.",

@@ -37,6 +37,13 @@ pub(super) fn write(report: &Report) -> Result<()> {
             ))
         );
     }
+    if let Some(suspicion) = findings.suspicion() {
+        let remedy = lang.pick(
+            " Drop them with --repair, or choose fewer neighbours with -k auto.",
+            "可用 --repair 将其删除，或用 -k auto 选择较小的近邻数。",
+        );
+        page += &format!("<p class=\"notice\">{suspicion}{remedy}</p>\n");
+    }
     let section =
         |english, chinese, body: String| format!("<h2>{}</h2>\n{body}\n", lang.pick(english, chinese));
     let paragraph = |text: String| format!("<p>{}</p>", escaped(&text));

@@ -8,6 +8,7 @@ import numpy as np
 from geodesica import Isomap
 
 FEATURES = 0  # @FEATURES
+CLASSES = None  # @CLASSES
 isomap = Isomap()  # @ISOMAP
 
 here = Path(__file__).resolve().parent
@@ -18,7 +19,8 @@ with open(here / "repro_inputs" / "isomap_ui_input.csv", encoding="utf-8-sig", n
 X = np.array([[float(cell or "nan") for cell in row[1 : 1 + FEATURES]] for row in rows])
 complete = ~np.isnan(X).any(axis=1)
 Y = np.full((len(X), isomap.n_components), np.nan)
-Y[complete] = isomap.fit_transform(X[complete])
+y = None if CLASSES is None else np.array([row[CLASSES] or None for row in rows])[complete]
+Y[complete] = isomap.fit_transform(X[complete], y)
 
 with open(here / "repro_embedding.csv", "w", encoding="utf-8-sig", newline="") as file:
     writer = csv.writer(file)

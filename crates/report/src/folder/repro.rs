@@ -21,8 +21,16 @@ pub(super) fn write(report: &Report) -> Result<()> {
     let settings = Settings { input, reading, ..analysis.settings.clone() };
     report.save("repro_inputs/settings.json", settings.to_json().as_bytes())?;
 
+    let classes = clean
+        .text_columns
+        .iter()
+        .position(|column| Some(&column.name) == analysis.table.reading.classes.as_ref());
     let script = include_str!("repro.py")
         .replace("0  # @FEATURES", &clean.values.ncols().to_string())
+        .replace(
+            "None  # @CLASSES",
+            &classes.map_or("None".into(), |at| (1 + clean.values.ncols() + at).to_string()),
+        )
         .replace(")  # @ISOMAP", &format!("\n    {},\n)", arguments(report).join(",\n    ")));
     report.save("repro_isomap_isomap.py", script.as_bytes())
 }
@@ -41,6 +49,11 @@ fn arguments(report: &Report) -> Vec<String> {
         format!("standardize={}", truth(params.standardize)),
         format!("disconnected={:?}", name_of(params.disconnected)),
     ];
+    let switches = [("repair", params.repair), ("supervised", params.supervised), ("refine", params.refine)];
+    arguments.extend(switches.iter().filter(|switch| switch.1).map(|(name, _)| format!("{name}=True")));
+    arguments.extend(params.pca.map(|axes| format!("pca={axes}")));
+    arguments.extend(params.edge_kernel.map(|width| format!("edge_kernel={width:?}")));
+    arguments.extend((params.density > 0.0).then(|| format!("density={:?}", params.density)));
     let given = |key: &str, value: &dyn std::fmt::Debug| format!("metric_params={{{key:?}: {value:?}}}");
     match &params.metric {
         Metric::Minkowski { p, weights } => {

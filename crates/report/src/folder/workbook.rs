@@ -67,6 +67,12 @@ pub(super) fn write(report: &Report) -> Result<()> {
     matrices::neighbors(report, neighbors)?;
     matrices::geodesics(report, geodesics)?;
     figures(report, charts)?;
+    if !report.findings.short_circuits.links.is_empty() {
+        matrices::short_circuits(
+            report,
+            workbook.add_worksheet().set_name(report.lang().pick("Short circuits", "短路边"))?,
+        )?;
+    }
 
     // Compressing harder takes twice as long, to save a tenth.
     workbook.set_zip_compression_level(2);

@@ -1,6 +1,6 @@
 //! The paragraphs of a paper, filled in with one run's settings and numbers.
 
-use geodesica::{Metric, Neighborhood, Note, Remedy};
+use geodesica::{Choice, Metric, Neighborhood, Note, Remedy};
 use geodesica_tables::Remark;
 
 use super::{digits, say, some_of};
@@ -100,6 +100,13 @@ impl Findings<'_> {
                 false => say!(lang, "The features were not standardised.", "特征未作标准化。"),
             });
         }
+        text.extend(params.pca.map(|axes| {
+            say!(
+                lang,
+                "The data were reduced to at most {axes} principal components.",
+                "先用主成分分析降至不超过 {axes} 维。"
+            )
+        }));
         let metric = self.metric_name();
         text.push(match self.model.graph().neighborhood() {
             Neighborhood::Nearest(k) => say!(
@@ -113,6 +120,7 @@ impl Findings<'_> {
                 "将{metric}距离不超过 {radius} 的样本相连，构成邻接图。"
             ),
         });
+        text.extend(self.variants_of_graph());
         let (pieces, embedded) = (self.model.graph().piece_sizes().len(), self.embedded.len());
         text.extend(self.model.notes().iter().filter_map(|note| match note {
             Note::LeftOut(_) => Some(say!(
@@ -139,7 +147,68 @@ impl Findings<'_> {
              嵌入距离的相关系数的平方）、应力（两者之差的平方和与测地距离平方和之比的平方根）以及 {TRUST_NEIGHBORS} 近邻的可信度和\
              连续性（Venna 和 Kaski，2001）评价。"
         ));
+        text.extend((params.components == Choice::Auto).then(|| {
+            say!(
+                lang,
+                "The dimension was chosen at the elbow of the residual variance.",
+                "嵌入维数取残差方差曲线的拐点。"
+            )
+        }));
+        text.extend(params.refine.then(|| {
+            say!(
+                lang,
+                "Before it was assessed, the embedding was refined by minimising stress over the pairs at most two links apart.",
+                "评价之前，通过最小化相距不超过两条边的样本对的应力对嵌入作了细化。"
+            )
+        }));
         text.join(lang.pick(" ", ""))
+    }
+
+    fn variants_of_graph(&self) -> impl Iterator<Item = String> {
+        let (lang, params, count) = (self.lang, self.model.params(), self.short_circuits.links.len());
+        let power = params.density;
+        let sentences = [
+            (params.neighborhood == Choice::Auto).then(|| {
+                say!(lang, "This number gave the least residual variance of those tried, from 3 up to 50.", "该近邻数在 3 至 50 的候选值中使残差方差最小。")
+            }),
+            params.repair.then(|| {
+                say!(
+                    lang,
+                    "Links whose ends no short detour of shorter links joined were removed as short circuits (n = {count}).",
+                    "两端无法经较短的边就近连通的边视为短路边，共删除 {count} 条。"
+                )
+            }),
+            params.edge_kernel.map(|width| {
+                say!(lang, "Link lengths were measured in the space of a Gaussian kernel (σ = {width}).", "边长取高斯核空间中的距离（σ = {width}）。")
+            }),
+            (power > 0.0).then(|| {
+                say!(
+                    lang,
+                    "Each length was divided by the geometric mean of its ends' mean neighbour distances, to the power {power}.",
+                    "每条边的长度除以其两端平均近邻距离的几何平均数的 {power} 次方（密度加权）。"
+                )
+            }),
+            params.supervised.then(|| {
+                say!(
+                    lang,
+                    "Links between classes were lengthened tenfold, so the classes' separation in the embedding is no evidence for them.",
+                    "不同类别之间的边长放大 10 倍，因此嵌入中的类别分离不能作为类别可分的证据。"
+                )
+            }),
+        ];
+        sentences.into_iter().flatten()
+    }
+
+    /// A warning of short circuits that were not dropped.
+    pub fn suspicion(&self) -> Option<String> {
+        let count = self.short_circuits.links.len();
+        (count > 0 && !self.model.params().repair).then(|| {
+            say!(
+                self.lang,
+                "Suspected short circuits: {count}. Such links jump across folds, and may distort the embedding.",
+                "发现 {count} 条疑似短路边。它们跨越流形的不同部分，可能使嵌入失真。"
+            )
+        })
     }
 
     /// The results paragraph.

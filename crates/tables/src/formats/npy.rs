@@ -26,7 +26,7 @@ pub fn table(bytes: &[u8], options: &ReadOptions, reading: Reading) -> Result<Ta
 fn choose_columns(table: &mut Table, options: &ReadOptions) -> Result<(), Problem> {
     let choices = Choices { names: &table.feature_names, positions: &table.reading.columns, named: false };
     let id = if let IdChoice::Named(name) = &options.id { Some(choices.one(name)?) } else { None };
-    let shown = choices.shown(options)?.map(|column| table.feature_names[column].clone());
+    let singled_out = choices.singled_out_names(options);
     let mut features = Vec::new();
     for (column, wish) in choices.wishes(options)?.into_iter().enumerate() {
         let name = || table.feature_names[column].clone();
@@ -40,7 +40,7 @@ fn choose_columns(table: &mut Table, options: &ReadOptions) -> Result<(), Proble
         }
     }
     table.keep_features(&features);
-    table.reading.shown = shown;
+    [table.reading.shown, table.reading.classes] = singled_out;
     table.reading.id_column = table.id_name.clone();
     table.reading.text_columns = table.text_columns.iter().map(|column| column.name.clone()).collect();
     if features.is_empty() { Err(Problem::NoFeatures) } else { Ok(()) }

@@ -46,7 +46,7 @@ impl Roles {
         let positions: Vec<usize> = layout.columns.iter().map(|column| column + 1).collect();
         let choices = Choices { names: &names, positions: &positions, named: layout.headers.is_some() };
         let wishes = choices.wishes(options).map_err(|problem| reading.error(problem))?;
-        reading.shown = choices.shown(options).ok().flatten().map(|column| names[column].clone());
+        [reading.shown, reading.classes] = choices.singled_out_names(options);
         let numeric: Vec<bool> =
             tallies.iter().enumerate().map(|(at, tally)| tally.is_numeric(layout, at)).collect();
         let mut roles: Vec<Role> =
@@ -55,7 +55,10 @@ impl Roles {
         let first = tallies.iter().position(|tally| !tally.is_empty());
         let id = match (&options.id, first) {
             (IdChoice::Named(name), _) => Some(choices.one(name).map_err(|problem| reading.error(problem))?),
-            (IdChoice::Auto, Some(at)) if !matches!(wishes[at], Wish::Feature | Wish::Excluded) => {
+            (IdChoice::Auto, Some(at))
+                if !matches!(wishes[at], Wish::Feature | Wish::Excluded)
+                    && reading.classes.as_ref() != Some(&names[at]) =>
+            {
                 match (ids::judge(layout, at, &tallies[at], numeric[at], values.column(at)), wishes[at]) {
                     (Verdict::Ids, _) | (Verdict::Count, Wish::Open | Wish::Unlisted) => Some(at),
                     (Verdict::Ambiguous, Wish::Open) => {

@@ -1,0 +1,6 @@
+//! Choosing and comparing settings.
+
+mod neighbors;
+mod sweep;
+
+pub use sweep::Trial;
