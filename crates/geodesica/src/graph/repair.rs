@@ -15,8 +15,10 @@ use crate::paths::Dijkstra;
 /// The number of nearest neighbours that set the scale of a point's surroundings.
 const NEAR: usize = 10;
 
-/// The longest modest detour, in that scale.
-const DETOUR: f64 = 16.0;
+/// The longest modest detour for a link of `length`, in surroundings of `scale`.
+fn modest(scale: f64, length: f64) -> f64 {
+    f64::max(16.0 * scale, 1.5 * length)
+}
 
 /// Where a modest detour reaches this many points, the data has too many dimensions to have folds.
 const MOST_SETTLED: usize = 2000;
@@ -75,8 +77,8 @@ impl<'a> Detours<'a> {
     }
 
     /// Explores from a vertex until `is_done`, and returns whether there were too many vertices for that.
-    fn explore(&mut self, from: u32, mut is_done: impl FnMut(&mut [bool], u32) -> bool) -> bool {
-        let (limit, mut settled) = (DETOUR * self.scales[from as usize], 0);
+    fn explore(&mut self, from: u32, length: f64, mut is_done: impl FnMut(&mut [bool], u32) -> bool) -> bool {
+        let (limit, mut settled) = (modest(self.scales[from as usize], length), 0);
         self.dijkstra.settle([(from, 0.0)], |vertex, distance, _| {
             settled += 1;
             distance <= limit && settled < MOST_SETTLED && !is_done(&mut self.is_wanted, vertex)
@@ -88,13 +90,17 @@ impl<'a> Detours<'a> {
     pub fn to(&mut self, from: u32, links: &[Link]) -> Vec<Option<f64>> {
         let mut open = links.len();
         links.iter().for_each(|link| self.is_wanted[link.to as usize] = true);
-        let is_crowded = self.explore(from, |is_wanted, vertex| {
-            open -= usize::from(is_wanted[vertex as usize]);
-            open == 0
-        });
+        let is_crowded = self.explore(
+            from,
+            links.iter().map(|link| link.length).fold(0.0, f64::max),
+            |is_wanted, vertex| {
+                open -= usize::from(is_wanted[vertex as usize]);
+                open == 0
+            },
+        );
         let detour = |link: &Link| {
             self.is_wanted[link.to as usize] = false;
-            let limit = DETOUR * self.scales[from as usize].min(self.scales[link.to as usize]);
+            let limit = modest(self.scales[from as usize].min(self.scales[link.to as usize]), link.length);
             Some(self.dijkstra.distance(link.to))
                 .filter(|&length| length <= limit)
                 .or(is_crowded.then_some(0.0))
@@ -113,7 +119,9 @@ impl Graph {
         for round in 1.. {
             let lists = super::undirected(Lists::grouped(count, trusted.iter().copied()));
             let mut detours = Detours::new(&lists, &scales);
-            if round == 1 && (0..24).all(|probe| detours.explore((probe * count / 24) as u32, |_, _| false)) {
+            if round == 1
+                && (0..24).all(|probe| detours.explore((probe * count / 24) as u32, 0.0, |_, _| false))
+            {
                 return Ok(ShortCircuits::default());
             }
             let doubted = Lists::grouped(count, open.iter().copied());
@@ -186,7 +194,7 @@ impl Graph {
             })
             .collect();
         let usual = pairs.get(pairs.len().min(count * NEAR * 23 / 40) / 2).map_or(0.0, |pair| pair.0);
-        let most = usual.max(trusted_score(&meetings));
+        let most = usual.max(trusted_score(&meetings, is_curve(&self.lists)));
 
         let mut unions = Unions::new(count);
         let (mut trusted, mut open) = (Vec::new(), Vec::new());
@@ -218,14 +226,27 @@ impl Graph {
 ///
 /// A closed loop has one gap more than a spanning tree needs, and that gap is the widest. The highest of many
 /// scores are spaced like those of an exponential tail, which tells how much wider it may be by chance.
-fn trusted_score(meetings: &[f64]) -> f64 {
+fn trusted_score(meetings: &[f64], is_curve: bool) -> f64 {
     let Some((&last, earlier)) = meetings.split_last() else { return 0.0 };
-    let excesses = meetings.iter().map(|score| score - meetings[0]);
-    let spread = excesses.sum::<f64>() / earlier.len().max(1) as f64;
-    let knob = |name: &str, or: f64| std::env::var(name).map_or(or, |value| value.parse().unwrap());
-    (knob("A", 1.2) * last).max(last * last).max(if last > knob("L", 0.0) {
-        last + knob("C", 0.0) * spread + knob("D", 0.0)
-    } else {
-        0.0
-    })
+    let spread = meetings.iter().map(|score| score - meetings[0]).sum::<f64>() / earlier.len().max(1) as f64;
+    match last {
+        _ if is_curve => last + 6.0 * spread + 6.0,
+        // A sheet holds together at about 1. What needs more is a thin band, and may be a loop too.
+        1.1.. => (last + 6.0 * spread).max(last * last.max(1.2)),
+        _ => 1.2 * last,
+    }
+}
+
+/// Whether neighbours spread as along a line, where the nearest few are on average half as far as the last.
+fn is_curve(lists: &Lists) -> bool {
+    let mut links = Vec::new();
+    let share = |vertex| {
+        nearest(lists, vertex, NEAR, &mut links);
+        let (sum, last) =
+            links.iter().fold((0.0, 0.0), |(sum, last), link| (sum + link.length, link.length.max(last)));
+        Some((sum / last - 1.0) / (links.len() as f64 - 1.0)).filter(|share| share.is_finite())
+    };
+    let shares: Vec<f64> = (0..lists.len()).step_by(lists.len().div_ceil(2000)).filter_map(share).collect();
+    // On a sheet it is two thirds.
+    shares.iter().sum::<f64>() < 0.58 * shares.len() as f64
 }

@@ -22,8 +22,10 @@ pub(crate) struct Ruler<'a> {
 }
 
 impl<'a> Ruler<'a> {
-    /// The number of sources that are best measured together.
-    pub const SOURCES: usize = LEAF;
+    /// The number of sources that are best measured together. Wide rows come from memory, so more should share them.
+    pub fn batch(&self) -> usize {
+        if self.leaves.len() * LEAF > 100 * self.rows.len() { 4 * LEAF } else { LEAF }
+    }
 
     pub fn new(points: &'a Points, rows: &'a [usize]) -> Result<Self> {
         let is_whole = matches!(points.store, Store::Features(_) | Store::Distances(_));
@@ -63,13 +65,16 @@ impl<'a> Ruler<'a> {
         found.iter_mut().for_each(|keys| keys.resize(self.rows.len().next_multiple_of(LEAF), 0.0));
         match &self.points.store {
             Store::Features(Rows::Dense(matrix)) => {
-                let mut seekers = vec![Lanes([0.0; LEAF]); matrix.columns];
-                transpose(sources, |place| matrix.row(self.vertex(place)), &mut seekers);
+                let mut seekers = vec![Lanes([0.0; LEAF]); sources.len().div_ceil(LEAF) * matrix.columns];
+                for (sources, seekers) in sources.chunks(LEAF).zip(seekers.chunks_mut(matrix.columns)) {
+                    transpose(sources, |place| matrix.row(self.vertex(place)), seekers);
+                }
                 dispatch!(context.simd.level, simd => specialized!(self.form, form => {
                     for (leaf, points) in self.leaves.chunks(matrix.columns).enumerate() {
                         for (group, found) in found[..sources.len()].chunks_mut(TOGETHER).enumerate() {
+                            let seekers = &seekers[group * TOGETHER / LEAF * matrix.columns..];
                             let lanes = std::array::from_fn(|lane| (group * TOGETHER + lane) % LEAF);
-                            for (found, keys) in found.iter_mut().zip(keys(simd, form, points, &seekers, lanes)) {
+                            for (found, keys) in found.iter_mut().zip(keys(simd, form, points, seekers, lanes)) {
                                 found[leaf * LEAF..][..LEAF].copy_from_slice(&keys.0);
                             }
                         }

@@ -103,12 +103,13 @@ fn each_source<const N: usize, T: Default + Clone + Send>(
     context: &Context,
     visit: impl Fn(usize, [&mut Vec<f64>; N]) -> T + Sync,
 ) -> Result<Vec<T>> {
+    let batch = rulers[0].batch();
     let mut results = vec![T::default(); sources.len()];
     let tally = context.tally(Stage::Quality, 2, sources.len() as u64);
     context.share_with(
         context.threads_for(sources.len() * rulers.iter().map(Ruler::nanoseconds).sum::<usize>()),
-        sources.chunks(Ruler::SOURCES).zip(results.chunks_mut(Ruler::SOURCES)),
-        || Ok([(); N].map(|()| vec![Vec::new(); Ruler::SOURCES])),
+        sources.chunks(batch).zip(results.chunks_mut(batch)),
+        || Ok([(); N].map(|()| vec![Vec::new(); batch])),
         |keys, (sources, results)| {
             rulers.iter().zip(&mut *keys).for_each(|(ruler, keys)| ruler.measure(sources, keys, context));
             for (lane, (&source, result)) in sources.iter().zip(results).enumerate() {

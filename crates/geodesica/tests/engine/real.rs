@@ -68,6 +68,7 @@ fn tenenbaums_faces_give_pose_and_light() {
     for (value, expected) in model.eigenvalues().into_iter().zip([266493.525, 77450.253, 48962.136]) {
         assert_close(value, expected, 5e-4);
     }
+    assert_eq!(model.profile(&Context::new()).unwrap().intrinsic_dimension(), 3);
 }
 
 #[test]
