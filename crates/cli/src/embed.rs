@@ -25,6 +25,9 @@ pub struct Embed {
     /// Also write the model, for transform, distances and path. It holds the training rows
     #[arg(long, value_name = "FILE")]
     save_model: Option<PathBuf>,
+    /// Also write all n × n geodesic distances, which take 8n² bytes of disk
+    #[arg(long, value_name = "FILE.npy")]
+    save_geodesics: Option<PathBuf>,
     #[command(flatten)]
     links: LinkFlags,
     #[command(flatten)]
@@ -41,8 +44,17 @@ impl Embed {
         let coordinates = outputs.table(self.output.as_deref())?;
         let mut summary_file = outputs.file(self.summary.as_deref())?;
         let mut model_file = outputs.file(self.save_model.as_deref())?;
+        if self
+            .save_geodesics
+            .as_ref()
+            .is_some_and(|path| path.extension().is_none_or(|extension| extension != "npy"))
+        {
+            return Err(crate::wrong_call("--save-geodesics writes a NumPy array; end its name in .npy"));
+        }
+        let mut geodesics_file = outputs.file(self.save_geodesics.as_deref())?;
 
-        let reading = self.reading.over(ReadOptions { threads: self.run.threads, ..ReadOptions::default() });
+        let reading =
+            self.reading.over(ReadOptions { threads: self.run.threads, map: true, ..ReadOptions::default() });
         let settings = self.method.over(Settings { reading, ..self.links.over(Settings::default()) })?;
         let table = self.input.input().table(&settings.reading)?;
         self.run.tell(&table.reading);
@@ -55,9 +67,12 @@ impl Embed {
         if let Some(file) = &mut model_file {
             file.write_all(&analysis.model_file())?;
         }
-        commit([coordinates.write(&analysis.embedding())?, summary_file, model_file])?;
+        if let Some(file) = &mut geodesics_file {
+            self.run.watch(|context| analysis.write_geodesics(file, context))?;
+        }
+        commit([coordinates.write(&analysis.embedding())?, summary_file, model_file, geodesics_file])?;
         self.run.tell_summary(&summary);
-        self.run.tell_written([&self.output, &self.summary, &self.save_model]);
+        self.run.tell_written([&self.output, &self.summary, &self.save_model, &self.save_geodesics]);
         Ok(())
     }
 }

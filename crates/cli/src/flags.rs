@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use geodesica::{Context, Sample};
-use geodesica_report::{Input, Summary};
+use geodesica_report::{Input, Summary, long_wait};
 use geodesica_tables::{Decimal, Delimiter, IdChoice, Missing, ReadOptions, Source};
 
 use crate::progress::Bar;
@@ -127,6 +127,14 @@ impl RunFlags {
         }
         if let Some(bytes) = self.memory {
             context = context.memory(bytes);
+        }
+        if !self.quiet {
+            context = context.on_long_fit(|seconds| {
+                crate::tell(format_args!(
+                    "The exact fit will take {}. For a quick approximation, use --landmarks 200.",
+                    long_wait(seconds)
+                ));
+            });
         }
         if !self.quiet
             && let Some(bar) = Bar::in_terminal()

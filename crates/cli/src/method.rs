@@ -3,10 +3,12 @@
 use std::num::NonZeroUsize;
 
 use clap::Args;
-use geodesica::{Choice, Disconnected, Metric, Neighborhood, Paths};
+use geodesica::{Choice, Disconnected, LandmarkMethod, Metric, Neighborhood, Paths};
 use geodesica_report::Settings;
 
 use crate::values::{count, count_or_auto, one_of, positive, share};
+
+const QUICK: &str = "Quick, and approximate";
 
 #[derive(Args)]
 #[command(next_help_heading = "Method")]
@@ -75,6 +77,22 @@ pub struct MethodFlags {
     /// Measure each link in the space of a Gaussian kernel of this width
     #[arg(long, value_name = "SIGMA", value_parser = positive, help_heading = "Variants")]
     edge_kernel: Option<f64>,
+    /// Embed from the geodesics of this many rows, such as 200, in about linear time
+    #[arg(long, value_name = "M", value_parser = count, help_heading = QUICK)]
+    landmarks: Option<NonZeroUsize>,
+    /// How they are chosen [default: random]
+    #[arg(long, value_name = "HOW", requires = "landmarks", help_heading = QUICK)]
+    #[arg(value_parser = one_of([("random", LandmarkMethod::Random), ("maxmin", LandmarkMethod::MaxMin), ("kmeans", LandmarkMethod::KMeans)]))]
+    landmark_method: Option<LandmarkMethod>,
+    /// Embed this many k-means centres, and place each row among them
+    #[arg(long, value_name = "M", value_parser = count, alias = "centres", help_heading = QUICK)]
+    centers: Option<NonZeroUsize>,
+    /// Find neighbours by NN-descent, for many long rows
+    #[arg(long, help_heading = QUICK)]
+    approximate_neighbors: bool,
+    /// The seed of their random choices [default: 0]
+    #[arg(long, value_name = "N", help_heading = QUICK)]
+    seed: Option<u64>,
 }
 
 impl MethodFlags {
@@ -93,6 +111,11 @@ impl MethodFlags {
         }
         Ok(Settings {
             metric,
+            landmarks: self.landmarks.map(usize::from).or(base.landmarks),
+            landmark_method: self.landmark_method.unwrap_or(base.landmark_method),
+            centers: self.centers.map(usize::from).or(base.centers),
+            approximate_neighbors: self.approximate_neighbors || base.approximate_neighbors,
+            seed: self.seed.unwrap_or(base.seed),
             repair: self.repair || base.repair,
             refine: self.refine || base.refine,
             density: self.density.unwrap_or(base.density),

@@ -59,7 +59,8 @@ impl Transform {
     pub fn run(self) -> Result<()> {
         self.model.write(self.input.path(), &self.run, |saved| {
             let base = if self.inverse { saved.reading_coordinates() } else { saved.reading() };
-            let reading = self.reading.over(ReadOptions { threads: self.run.threads, ..base });
+            let reading =
+                self.reading.over(ReadOptions { threads: self.run.threads, map: !self.inverse, ..base });
             let table = self.input.input().table(&reading)?;
             self.run.tell(&table.reading);
             if self.inverse {

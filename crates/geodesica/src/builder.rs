@@ -2,7 +2,7 @@
 
 use crate::isomap::Isomap;
 use crate::metric::Metric;
-use crate::params::{Choice, Convergence, Disconnected, Neighborhood, Params, Paths};
+use crate::params::{Choice, Convergence, Disconnected, LandmarkMethod, Neighborhood, Params, Paths};
 
 impl Isomap {
     /// 5 neighbours, 2 components, no standardising, and pieces bridged.
@@ -73,6 +73,31 @@ impl Isomap {
     /// Whether the embedding is then fitted to short distances alone, for flat sheets with holes or bays.
     pub fn refine(self, refine: bool) -> Self {
         Params { refine, ..self.params }.into()
+    }
+
+    /// Approximates the embedding from the geodesics of this many rows, in about linear time.
+    pub fn landmarks(self, landmarks: impl Into<Option<usize>>) -> Self {
+        Params { landmarks: landmarks.into(), ..self.params }.into()
+    }
+
+    /// How those rows are chosen.
+    pub fn landmark_method(self, landmark_method: LandmarkMethod) -> Self {
+        Params { landmark_method, ..self.params }.into()
+    }
+
+    /// Embeds this many k-means centres in place of the rows, and then places each row among them.
+    pub fn centers(self, centers: impl Into<Option<usize>>) -> Self {
+        Params { centers: centers.into(), ..self.params }.into()
+    }
+
+    /// Whether neighbours among many long rows are found by NN-descent, which may miss a few.
+    pub fn approximate_neighbors(self, approximate_neighbors: bool) -> Self {
+        Params { approximate_neighbors, ..self.params }.into()
+    }
+
+    /// Seeds the choices that the approximations make.
+    pub fn seed(self, seed: u64) -> Self {
+        Params { seed, ..self.params }.into()
     }
 
     /// What to do if the neighbour graph is in pieces.

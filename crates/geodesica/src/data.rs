@@ -23,6 +23,13 @@ pub enum Data<'a, A> {
 }
 
 impl<A> Data<'_, A> {
+    pub(crate) fn bytes(&self) -> usize {
+        match self {
+            Data::Dense(rows) => rows.len() * size_of::<A>(),
+            Data::Sparse(rows) => rows.lists.bytes(),
+        }
+    }
+
     /// The numbers of rows and of columns.
     pub fn dim(&self) -> (usize, usize) {
         match self {

@@ -13,7 +13,7 @@ use crate::data::Sparse;
 use crate::error::{Error, Result};
 use crate::graph::{Graph, ShortCircuits};
 use crate::lists::{Link, Lists};
-use crate::mds::Embedding;
+use crate::mds::{Embedding, LandmarkMap};
 use crate::model::Model;
 use crate::note::Note;
 use crate::params::{Neighborhood, Params};
@@ -52,6 +52,10 @@ struct Stored {
     spacings: ByteBuf,
     #[serde(default)]
     refined: Option<ByteBuf>,
+    #[serde(default)]
+    landmarks: Option<LandmarkMap>,
+    #[serde(default)]
+    recall: Option<f64>,
     #[serde(default)]
     profile: Option<Profile>,
 }
@@ -105,6 +109,8 @@ impl Model {
             short_circuits: graph.short_circuits.clone(),
             spacings: pack_values(&graph.spacings),
             refined: self.refined.as_ref().map(pack_values),
+            landmarks: embedding.landmarks.clone(),
+            recall: graph.recall,
             quality: self.quality,
             profile: self.profile.clone(),
         };
@@ -128,7 +134,8 @@ impl Model {
         let vertex_of: Vec<u32> = unpack(&stored.vertex_of_row).map(u32::from_le_bytes).collect();
         let (rows, count) = (vertex_of.len(), stored.links.sizes.len() / 4);
         sound(vertex_of.iter().max().is_some_and(|&last| last as usize + 1 == count))?;
-        let copies = Copies::of_vertices(vertex_of);
+        let copies =
+            Copies { are_clusters: stored.params.centers.is_some(), ..Copies::of_vertices(vertex_of) };
         let store = stored.points.map(|points| points.restore(count)).transpose()?;
         let unmapped = stored.unmapped.map(|unmapped| unmapped.restore(rows)).transpose()?;
 
@@ -137,6 +144,7 @@ impl Model {
         graph.add_bridges(stored.bridges.restore(count, count)?.pairs().collect());
         (graph.notes, graph.short_circuits, graph.spacings) =
             (stored.notes, stored.short_circuits, values(&stored.spacings));
+        graph.recall = stored.recall;
         let components = (stored.coordinates.len() / 8 / rows).max(1);
         let matrix = |bytes: &ByteBuf| {
             Array2::from_shape_vec((rows, components), values(bytes)).map_err(|_| Error::DamagedModel)
@@ -146,8 +154,12 @@ impl Model {
             scaled_eigenvalues: stored.scaled_eigenvalues,
             mean_squares: values(&stored.mean_squares),
             unit: stored.unit,
+            landmarks: stored.landmarks,
         };
-        sound(embedding.mean_squares.len() == rows && embedding.axes() <= components)?;
+        sound(
+            (embedding.mean_squares.len() == rows || embedding.landmarks.is_some())
+                && embedding.axes() <= components,
+        )?;
         Ok(Model {
             geodesics: Geodesics::on_request(&graph, stored.params.paths, context)?,
             params: stored.params,
@@ -156,6 +168,7 @@ impl Model {
                 copies,
                 recipe: stored.recipe,
                 unmapped,
+                approximate: None,
             },
             graph,
             embedding,
@@ -216,7 +229,7 @@ impl From<&Rows> for StoredRows {
     fn from(rows: &Rows) -> Self {
         match rows {
             Rows::Dense(matrix) => {
-                StoredRows::Dense { columns: matrix.columns, values: pack_values(&*matrix.values) }
+                StoredRows::Dense { columns: matrix.columns, values: pack_values(&*matrix.values()) }
             }
             Rows::Sparse(sparse) => {
                 StoredRows::Sparse { columns: sparse.columns, entries: (&sparse.lists).into() }
@@ -232,7 +245,7 @@ impl StoredRows {
                 sound(columns > 0 && columns.checked_mul(count) == Some(bytes.len() / 8))?;
                 let mut values = Buffer::zeroed(columns * count)?;
                 values.iter_mut().zip(unpack(&bytes)).for_each(|(to, from)| *to = f64::from_le_bytes(from));
-                Rows::Dense(Matrix { values, columns })
+                Rows::Dense(Matrix::wide(values, columns))
             }
             StoredRows::Sparse { columns, entries } => {
                 Rows::Sparse(Sparse { lists: entries.restore(count, columns)?, columns })

@@ -67,7 +67,7 @@ impl Model {
                 for (&at, weight) in near.iter().zip(weights(offsets)) {
                     match (features, stored_at[embedded[at]]) {
                         (Rows::Dense(matrix), at) => {
-                            target.scaled_add(weight, &ArrayView1::from(matrix.row(at)))
+                            target.scaled_add(weight, &ArrayView1::from(&*matrix.row(at)))
                         }
                         (Rows::Sparse(sparse), at) => {
                             sparse

@@ -4,10 +4,10 @@ use crate::context::{Context, Stage};
 use crate::data::{Data, Number};
 use crate::error::Result;
 use crate::graph::Graph;
-use crate::mds::{Embedding, classical_mds, refine};
+use crate::mds::{Embedding, classical_mds, landmark_mds, refine};
 use crate::model::{Model, Timings};
 use crate::params::{Choice, Params, require};
-use crate::paths::Geodesics;
+use crate::paths::{Geodesics, seconds_for};
 use crate::prepare::Points;
 use crate::quality::{PROFILED_AXES, Profile, Quality};
 
@@ -51,10 +51,23 @@ impl Isomap {
         require(labels.is_some() || !params.supervised, "a supervised fit", "given labels", "left without")?;
         let mut timings = Timings::default();
 
-        let points = timings.of(Stage::Prepare, || Points::prepare(rows, &params, context))?;
+        let rows = rows.into();
+        let _input = context.hold(rows.bytes());
+        let (points, members) = timings.of(Stage::Prepare, || self.points(rows, context))?;
+        let _points = context.hold(points.bytes() + members.as_ref().map_or(0, Points::bytes));
         let graph = timings.of(Stage::Neighbors, || self.graph(&points, labels, context))?;
-        let geodesics = timings.of(Stage::Paths, || Geodesics::new(&graph, params.paths, context))?;
-        let (embedding, profile) = timings.of(Stage::Embedding, || self.embed(&geodesics, context))?;
+        let _graph = context.hold(2 * graph.lists.bytes());
+        let geodesics = timings.of(Stage::Paths, || match params.landmarks {
+            Some(_) => Geodesics::on_request(&graph, params.paths, context),
+            None => {
+                context.expect(|| {
+                    seconds_for(&graph, params.components.given().unwrap_or(PROFILED_AXES), context)
+                });
+                Geodesics::new(&graph, params.paths, context)
+            }
+        })?;
+        let (embedding, profile) =
+            timings.of(Stage::Embedding, || self.embed(&points, &graph, &geodesics, context))?;
 
         let refined = params
             .refine
@@ -62,7 +75,7 @@ impl Isomap {
             .transpose()?;
         let coordinates = refined.as_ref().unwrap_or(&embedding.coordinates).view();
         let measure = || timings.of(Stage::Quality, || Quality::of(&geodesics, coordinates, context));
-        Ok(Model {
+        let model = Model {
             quality: params.quality.then(measure).transpose()?,
             params,
             points: points.detach(),
@@ -75,7 +88,23 @@ impl Isomap {
             placing: Default::default(),
             column_names: None,
             attachments: Default::default(),
-        })
+        };
+        members.iter().try_fold(model, |model, members| model.with_members(members, context))
+    }
+
+    /// The points to embed; and, if those are centres, the points that they stand for.
+    fn points<'a, A: Number>(
+        &self,
+        rows: Data<'a, A>,
+        context: &Context,
+    ) -> Result<(Points<'a>, Option<Points<'a>>)> {
+        let points = Points::prepare(rows, &self.params, context)?;
+        match self.params.centers {
+            Some(count) => points
+                .into_centers(count, self.params.seed, context)
+                .map(|(centers, all)| (centers, Some(all))),
+            None => Ok((points, None)),
+        }
     }
 
     /// The stage from points to their connected graph.
@@ -93,17 +122,27 @@ impl Isomap {
         )
     }
 
-    fn embed(&self, geodesics: &Geodesics, context: &Context) -> Result<(Embedding, Option<Profile>)> {
-        let Params { components, convergence, profile, .. } = self.params;
+    fn embed(
+        &self,
+        points: &Points,
+        graph: &Graph,
+        geodesics: &Geodesics,
+        context: &Context,
+    ) -> Result<(Embedding, Option<Profile>)> {
+        let Params { components, convergence, profile, landmarks, landmark_method, seed, .. } = self.params;
+        let mds = |axes: usize| match landmarks {
+            Some(count) => landmark_mds(
+                geodesics,
+                &landmark_method.choose(points, graph, count, seed, context)?,
+                axes,
+                context,
+            ),
+            None => classical_mds(geodesics, axes, convergence, context),
+        };
         if let (Choice::Given(components), false) = (components, profile) {
-            return Ok((classical_mds(geodesics, components, convergence, context)?, None));
+            return Ok((mds(components)?, None));
         }
-        let wide = classical_mds(
-            geodesics,
-            PROFILED_AXES.max(components.given().unwrap_or(0)),
-            convergence,
-            context,
-        )?;
+        let wide = mds(PROFILED_AXES.max(components.given().unwrap_or(0)))?;
         let profile = Profile::of(geodesics, &wide, context)?;
         Ok((wide.leading(components.given().unwrap_or(profile.intrinsic_dimension())), Some(profile)))
     }

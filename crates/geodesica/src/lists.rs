@@ -49,6 +49,10 @@ impl Lists {
         self.starts.push(self.links.len());
     }
 
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.starts[..]) + size_of_val(&self.links[..])
+    }
+
     pub fn len(&self) -> usize {
         self.starts.len() - 1
     }

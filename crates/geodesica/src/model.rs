@@ -10,8 +10,8 @@ use serde::Serialize;
 use crate::context::{Context, Stage};
 use crate::error::Result;
 use crate::graph::{Graph, ShortCircuits};
-use crate::mds::{Embedding, Placing, classical_mds};
-use crate::note::Note;
+use crate::mds::{Embedding, Placing, classical_mds, landmark_mds};
+use crate::note::{Approximation, Note};
 use crate::params::Params;
 use crate::paths::Geodesics;
 use crate::prepare::Points;
@@ -56,14 +56,33 @@ impl Model {
         if let Some(profile) = &self.profile {
             return Ok(profile.clone());
         }
-        let geodesics = Geodesics::new(&self.graph, crate::Paths::Auto, context)?;
         let axes = self.coordinates().ncols().max(PROFILED_AXES);
+        if let Some(rows) = self.landmarks() {
+            return Profile::of(
+                &self.geodesics,
+                &landmark_mds(&self.geodesics, rows, axes, context)?,
+                context,
+            );
+        }
+        let geodesics = Geodesics::new(&self.graph, crate::Paths::Auto, context)?;
         Profile::of(&geodesics, &classical_mds(&geodesics, axes, self.params.convergence, context)?, context)
     }
 
     /// The links that seem to be short circuits. A fit that repairs has dropped them.
     pub fn short_circuits(&self, context: &Context) -> Result<ShortCircuits> {
         self.graph.short_circuits.clone().map_or_else(|| self.graph.find_short_circuits(context), Ok)
+    }
+
+    /// The ways in which this fit is not exact. There are none unless they were asked for.
+    pub fn approximations(&self) -> Vec<Approximation> {
+        let centers = self.params.centers.map(|_| Approximation::Centers(self.points.distinct()));
+        let landmarks = self.landmarks().map(|rows| Approximation::Landmarks(rows.len()));
+        [centers, self.graph.recall.map(Approximation::Recall), landmarks].into_iter().flatten().collect()
+    }
+
+    /// The rows that served as landmarks, if any did.
+    pub fn landmarks(&self) -> Option<&[usize]> {
+        self.embedding.landmarks.as_ref().map(|map| &map.rows[..])
     }
 
     /// What a user should be told about this fit.

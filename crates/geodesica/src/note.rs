@@ -108,3 +108,15 @@ impl fmt::Display for Note {
         }
     }
 }
+
+/// A way in which a fit was not exact, because that was asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Approximation {
+    /// This many k-means centres stood for the rows.
+    Centers(usize),
+    /// This share of the true neighbours was found, by an estimate on 300 rows.
+    Recall(f64),
+    /// The geodesics of this many rows gave the embedding.
+    Landmarks(usize),
+}

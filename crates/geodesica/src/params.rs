@@ -67,6 +67,19 @@ pub enum Paths {
     FloydWarshall,
 }
 
+/// How landmarks are chosen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LandmarkMethod {
+    /// At random, which follows the data's density.
+    #[default]
+    Random,
+    /// Each as far along the graph as it can be from those before it.
+    MaxMin,
+    /// The rows nearest to the centres that k-means finds.
+    KMeans,
+}
+
 /// When the eigensolver stops.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -99,6 +112,11 @@ pub struct Params {
     pub density: f64,
     pub supervised: bool,
     pub refine: bool,
+    pub landmarks: Option<usize>,
+    pub landmark_method: LandmarkMethod,
+    pub centers: Option<usize>,
+    pub approximate_neighbors: bool,
+    pub seed: u64,
     pub disconnected: Disconnected,
     pub paths: Paths,
     pub convergence: Convergence,
@@ -119,6 +137,11 @@ impl Default for Params {
             density: 0.0,
             supervised: false,
             refine: false,
+            landmarks: None,
+            landmark_method: LandmarkMethod::Random,
+            centers: None,
+            approximate_neighbors: false,
+            seed: 0,
             disconnected: Disconnected::Bridge,
             paths: Paths::Auto,
             convergence: Convergence::default(),
@@ -152,6 +175,31 @@ impl Params {
         self.neighborhood.given().map(Neighborhood::check).transpose()?;
         require(self.components != 0.into(), "the number of components", "at least 1", 0)?;
         require((0.0..=1.0).contains(&self.density), "the density weighting", "from 0 to 1", self.density)?;
+        let least = self.components.given().unwrap_or(1) + 1;
+        for (name, count) in
+            [("the number of landmarks", self.landmarks), ("the number of centres", self.centers)]
+        {
+            require(
+                count.unwrap_or(least) >= least,
+                name,
+                "above the number of components",
+                count.unwrap_or(0),
+            )?;
+        }
+        let is_by_radius = matches!(self.neighborhood, Choice::Given(Neighborhood::Within(_)));
+        require(
+            !(self.approximate_neighbors && is_by_radius),
+            "approximate neighbours",
+            "chosen by number",
+            "by radius",
+        )?;
+        require(
+            !(self.supervised && self.centers.is_some()),
+            "a supervised fit",
+            "of rows, which have labels",
+            "of centres",
+        )?;
+        require(!(self.refine && self.centers.is_some()), "a refined fit", "of rows", "of centres")?;
         let width = self.edge_kernel.unwrap_or(1.0);
         require(width > 0.0 && width.is_finite(), "the edge kernel's width", "above 0", width)?;
         require(tolerance > 0.0, "the tolerance", "above 0", tolerance)?;

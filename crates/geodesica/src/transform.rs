@@ -2,7 +2,7 @@
 
 use ndarray::{Array2, Axis};
 
-use crate::context::Context;
+use crate::context::{Context, Stage};
 use crate::data::{Data, Number};
 use crate::error::{Error, Result};
 use crate::graph::{Detours, scales};
@@ -11,7 +11,7 @@ use crate::mds::{Placing, settle};
 use crate::model::Model;
 use crate::neighbors::{Search, Seekers, trim_for_copies};
 use crate::params::{Disconnected, Neighborhood};
-use crate::prepare::{MAX_ROWS, Store};
+use crate::prepare::{MAX_ROWS, Points, Store};
 
 /// Where new rows went.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,16 +49,41 @@ impl Model {
         match data.dim().0 {
             0 => Err(Error::TooFewRows { rows: 0, needed: 1 }),
             rows if rows > MAX_ROWS => Err(Error::TooManyRows { rows, limit: MAX_ROWS }),
-            rows => self.place(&self.points.prepare_new(data, context)?, rows, context),
+            rows => {
+                self.place(&self.points.prepare_new(data, context)?, &Vec::from_iter(0..rows as u32), context)
+            }
         }
     }
 
-    fn place(&self, store: &Store, count: usize, context: &Context) -> Result<Placed> {
-        let points = &self.points;
+    /// Gives each of the rows that the centres stood for its own place.
+    pub(crate) fn with_members(mut self, members: &Points, context: &Context) -> Result<Model> {
+        let (start, vertices) = (std::time::Instant::now(), Vec::from_iter(0..members.distinct() as u32));
+        let mut placed = Array2::zeros((0, self.coordinates().ncols()));
+        for some in vertices.chunks(1 << 18) {
+            placed
+                .append(Axis(0), self.place(&members.store, some, context)?.coordinates.view())
+                .expect("equal widths");
+        }
+        let mut coordinates = self.embedding.coordinates.clone();
+        for (mut row, &vertex) in coordinates.rows_mut().into_iter().zip(&members.copies.vertex_of) {
+            // A row is embedded if and only if its centre is.
+            if !row[0].is_nan() && !placed[[vertex as usize, 0]].is_nan() {
+                row.assign(&placed.row(vertex as usize));
+            }
+        }
+        self.refined = Some(coordinates);
+        self.timings.0.insert(Stage::Placing, start.elapsed().as_secs_f64());
+        Ok(self)
+    }
+
+    /// Places the rows of `store` that are `chosen`.
+    fn place(&self, store: &Store, chosen: &[u32], context: &Context) -> Result<Placed> {
+        let (points, count, votes) = (&self.points, chosen.len(), self.points.copies.votes());
         let link = |rows: &[u32], neighborhood| {
+            let rows = &Vec::from_iter(rows.iter().map(|&row| chosen[row as usize]));
             let edit = |_, links: &mut Vec<Link>| {
                 if let Neighborhood::Nearest(k) = neighborhood {
-                    trim_for_copies(links, k, 0, &points.copies.counts);
+                    trim_for_copies(links, k, 0, &votes);
                 }
             };
             Search { points, seekers: Seekers::New { store, rows }, neighborhood, edit: &edit, context }.run()

@@ -15,7 +15,11 @@ from ._engine import Run
 Floats = NDArray[np.floating[Any]]
 
 # The engine checks for NaN itself, so that it can say where one is.
-CHECKS = {"accept_sparse": "csr", "dtype": [np.float64, np.float32], "ensure_all_finite": False}
+CHECKS = {"accept_sparse": "csr", "dtype": [np.float64, np.float32, np.uint8], "ensure_all_finite": False}
+
+
+def float_type(X: Any) -> str:
+    return "float32" if getattr(X, "dtype", None) == np.float32 else "float64"
 
 
 def engine_rows(X: Any) -> Any:

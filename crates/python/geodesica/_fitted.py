@@ -29,6 +29,9 @@ class Fitted:
     def _resources(self) -> AbstractContextManager[Run]:
         return resources(self.n_jobs, self.memory_limit, self.verbose)
 
+    def _algorithm(self) -> str:
+        return self.neighbors_algorithm.replace("approximate", "auto")
+
     def _fitted(self) -> Model:
         check_is_fitted(self, "embedding_")
         return self._model
@@ -133,6 +136,10 @@ class Fitted:
         return self._foreign.nbrs.n_neighbors if self._foreign else model.neighbors
 
     @property
+    def approximations_(self) -> dict[str, float]:
+        return {name: value for way in self._fitted().approximations() for name, value in way.items()}
+
+    @property
     def n_components_(self) -> int:
         self._fitted()
         return int(self.embedding_.shape[1])
@@ -189,7 +196,7 @@ class Fitted:
         elif params["metric"] == "mahalanobis" and not params["metric_params"]:
             params["metric_params"] = {"VI": np.linalg.pinv(np.atleast_2d(np.cov(rows, rowvar=False)))}
         shared = {key: params[key] for key in ("n_neighbors", "radius", "metric", "p", "metric_params")}
-        nbrs = NearestNeighbors(**shared, algorithm=self.neighbors_algorithm, n_jobs=self.n_jobs).fit(rows)
+        nbrs = NearestNeighbors(**shared, algorithm=self._algorithm(), n_jobs=self.n_jobs).fit(rows)
         if model.column_names:
             nbrs.feature_names_in_ = np.array(model.column_names, object)
         return nbrs

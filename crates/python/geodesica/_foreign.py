@@ -22,7 +22,7 @@ class ForeignSearch:
         self.scaler = (
             StandardScaler(with_mean=not issparse(X)).set_output(transform="default") if standardize else None
         )
-        rows = X if isinstance(X, INDEXES) else X.copy()
+        rows = X if isinstance(X, INDEXES) else X.astype(np.result_type(X.dtype, np.float32))
         self.nbrs = nbrs.fit(self.scaler.fit_transform(rows) if self.scaler else rows)
 
     def links(self, X: Any) -> csr_matrix:

@@ -17,7 +17,7 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.validation import validate_data
 
-from ._calling import CHECKS, Floats, engine_labels, engine_rows
+from ._calling import CHECKS, Floats, engine_labels, engine_rows, float_type
 from ._engine import METRICS, Model
 from ._fitted import LAZY, Fitted
 from ._foreign import INDEXES, ForeignSearch
@@ -47,8 +47,9 @@ class Isomap(Fitted, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         The most passes that the solver may make over the geodesics. None means 300.
     path_method : {'auto', 'FW', 'D'}, default='auto'
         The fastest route, Floyd–Warshall's algorithm or Dijkstra's. The result is the same.
-    neighbors_algorithm : {'auto', 'brute', 'kd_tree', 'ball_tree'}, default='auto'
-        Used only where scikit-learn finds the neighbours, and for `nbrs_`.
+    neighbors_algorithm : {'auto', 'brute', 'kd_tree', 'ball_tree', 'approximate'}, default='auto'
+        'approximate' uses NN-descent, for many long rows. The others are used
+        only where scikit-learn finds the neighbours, and for `nbrs_`.
     n_jobs : int or None, default=None
         The number of threads. None means every core, but at most ``OMP_NUM_THREADS``.
     metric : str or callable, default='minkowski'
@@ -77,6 +78,14 @@ class Isomap(Fitted, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         Measure distances along this many principal axes only.
     edge_kernel : float or None, default=None
         Measure each link in the space of a Gaussian kernel of this width.
+    landmarks : int or None, default=None
+        Approximate the embedding from the geodesics of this many samples, in about linear time.
+    landmark_method : {'random', 'maxmin', 'kmeans'}, default='random'
+        How they are chosen.
+    centers : int or None, default=None
+        Embed this many k-means centers, and place each sample among them.
+    random_state : int, RandomState or None, default=None
+        Seeds the approximations. None is the same as 0, so that every fit repeats.
     memory_limit : int, str or None, default=None
         The memory budget, in bytes or as in ``'4GB'``. None means half of the machine's memory.
     verbose : bool, default=False
@@ -93,6 +102,9 @@ class Isomap(Fitted, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         Past 20,000 distinct samples, this and `stress_` are estimated from 1,024 of them.
     stress_ : float
         The root of the summed squared differences of those distances, over the summed squared geodesics.
+    approximations_ : dict
+        Empty if the fit is exact. Otherwise the numbers of 'landmarks' or 'centers', and the estimated
+        'recall' of approximate neighbors.
     n_neighbors_, n_components_ : int
         The numbers that were used.
     intrinsic_dimension_ : int
@@ -138,7 +150,10 @@ class Isomap(Fitted, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         "n_components": [Interval(Integral, 1, None, closed="left"), StrOptions({"auto"})],
         **{name: ["boolean"] for name in ("standardize", "repair", "refine", "supervised")},
         "density": [Interval(Real, 0, 1, closed="both")],
-        "pca": [Interval(Integral, 1, None, closed="left"), None],
+        **{name: [Interval(Integral, 1, None, closed="left"), None] for name in ("pca", "landmarks", "centers")},
+        "landmark_method": [StrOptions({"random", "maxmin", "kmeans"})],
+        "neighbors_algorithm": [StrOptions({"auto", "brute", "kd_tree", "ball_tree", "approximate"})],
+        "random_state": ["random_state"],
         "edge_kernel": [Interval(Real, 0, None, closed="neither"), None],
         "disconnected": [StrOptions({"bridge", "largest", "error"})],
         "memory_limit": [Interval(Real, 1e6, np.inf, closed="both"), str, None],
@@ -155,7 +170,7 @@ class Isomap(Fitted, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         tol: float = 0,
         max_iter: int | None = None,
         path_method: Literal["auto", "FW", "D"] = "auto",
-        neighbors_algorithm: Literal["auto", "brute", "kd_tree", "ball_tree"] = "auto",
+        neighbors_algorithm: Literal["auto", "brute", "kd_tree", "ball_tree", "approximate"] = "auto",
         n_jobs: int | None = None,
         metric: str | Callable[..., float] = "minkowski",
         p: float = 2,
@@ -168,6 +183,10 @@ class Isomap(Fitted, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         supervised: bool = False,
         pca: int | None = None,
         edge_kernel: float | None = None,
+        landmarks: int | None = None,
+        landmark_method: Literal["random", "maxmin", "kmeans"] = "random",
+        centers: int | None = None,
+        random_state: int | np.random.RandomState | None = None,
         memory_limit: float | str | None = None,
         verbose: int = False,
     ) -> None:
@@ -191,6 +210,10 @@ class Isomap(Fitted, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         self.supervised = supervised
         self.pca = pca
         self.edge_kernel = edge_kernel
+        self.landmarks = landmarks
+        self.landmark_method = landmark_method
+        self.centers = centers
+        self.random_state = random_state
         self.memory_limit = memory_limit
         self.verbose = verbose
 
@@ -217,7 +240,7 @@ class Isomap(Fitted, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
             self.__dict__.pop(name, None)
         if not isinstance(X, INDEXES):
             X = validate_data(self, X, ensure_min_samples=2, **CHECKS)
-        dtype = getattr(X, "dtype", np.dtype(np.float64)).name
+        dtype = float_type(X)
 
         foreign = None
         if metric is None:
@@ -226,7 +249,7 @@ class Isomap(Fitted, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
             shared = {
                 key: getattr(self, key) for key in ("n_neighbors", "radius", "metric", "p", "metric_params")
             }
-            nbrs = NearestNeighbors(**shared, algorithm=self.neighbors_algorithm, n_jobs=self.n_jobs)
+            nbrs = NearestNeighbors(**shared, algorithm=self._algorithm(), n_jobs=self.n_jobs)
             foreign = ForeignSearch(nbrs, X, self.standardize)
             X = foreign.training_graph(bridge=self.disconnected == "bridge")
             params |= {"metric": "precomputed", "neighborhood": {"within": np.inf}, "standardize": False}
@@ -286,7 +309,7 @@ class Isomap(Fitted, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         """
         model = self._fitted()
         X = validate_data(self, X, reset=False, **CHECKS)
-        dtype = X.dtype
+        dtype = float_type(X)
         far: list[int] = []
         if self._foreign:
             X, far = self._foreign.new_graph(X, link_far=model.params()["disconnected"] != "largest")

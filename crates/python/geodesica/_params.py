@@ -19,6 +19,9 @@ ALIKE: dict[str, type] = {
     "density": float,
     "supervised": bool,
     "refine": bool,
+    "landmarks": int,
+    "landmark_method": str,
+    "centers": int,
 }
 
 # For each metric with parameters, the keys of `metric_params` that the engine understands.
@@ -50,6 +53,11 @@ def engine_metric(metric: Any, p: float, metric_params: dict[str, Any] | None) -
     return name
 
 
+def seed(random_state: Any) -> int:
+    is_stream = isinstance(random_state, np.random.RandomState)
+    return int(random_state.randint(2**31 - 1) if is_stream else random_state or 0)
+
+
 def to_engine(isomap: Any, metric: Any) -> dict[str, Any]:
     if isomap.n_neighbors is not None and isomap.radius is not None:
         raise ValueError(
@@ -67,6 +75,8 @@ def to_engine(isomap: Any, metric: Any) -> dict[str, Any]:
         "components": "auto" if isomap.n_components == "auto" else int(isomap.n_components),
         **{name: None if (value := getattr(isomap, name)) is None else kind(value) for name, kind in ALIKE.items()},
         "metric": metric,
+        "approximate_neighbors": isomap.neighbors_algorithm == "approximate",
+        "seed": seed(isomap.random_state),
         "paths": PATHS[isomap.path_method],
         "convergence": {
             **({"tolerance": max(float(isomap.tol), LEAST_TOLERANCE)} if isomap.tol else {}),
@@ -90,5 +100,7 @@ def from_engine(params: dict[str, Any]) -> dict[str, Any]:
         "p": fields.get("p", 2),
         "metric_params": {key: np.array(value) for key, value in arrays.items() if value is not None} or None,
         **{name: params[name] for name in ALIKE},
+        "neighbors_algorithm": "approximate" if params["approximate_neighbors"] else "auto",
+        "random_state": params["seed"] or None,
         "path_method": {ours: theirs for theirs, ours in PATHS.items()}.get(params["paths"], "auto"),
     }

@@ -101,6 +101,10 @@ impl Model {
         if let Neighborhood::Nearest(k) = self.0.graph().neighborhood() { Some(k) } else { None }
     }
 
+    fn approximations<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        Ok(pythonize::pythonize(py, &self.0.approximations())?)
+    }
+
     fn write_geodesics(
         &self,
         rows: PyReadonlyArray1<usize>,

@@ -11,6 +11,7 @@ use crate::errors::exception;
 pub enum Rows<'py> {
     Double(PyReadonlyArray2<'py, f64>),
     Single(PyReadonlyArray2<'py, f32>),
+    Bytes(PyReadonlyArray2<'py, u8>),
     Sparse(Csr<'py>),
 }
 
@@ -43,6 +44,10 @@ macro_rules! with_data {
                 $body
             }
             Rows::Single(array) => {
+                let $data = array.as_array();
+                $body
+            }
+            Rows::Bytes(array) => {
                 let $data = array.as_array();
                 $body
             }

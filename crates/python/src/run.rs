@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use geodesica::{Cancel, Context, Progress};
-use geodesica_report::Ticker;
+use geodesica_report::{Ticker, long_wait};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -83,7 +83,19 @@ impl Run {
                 }
             }
         };
-        let context = self.context().on_progress(watcher).cancelled_by(cancel);
+        let context = self.context().on_progress(watcher).cancelled_by(cancel).on_long_fit(|seconds| {
+            let text = format!(
+                "The exact fit will take {}. For a quick approximation, set landmarks=200.",
+                long_wait(seconds)
+            );
+            // A message that cannot be shown is no reason to stop.
+            let _ = Python::attach(|py| {
+                py.import("logging")?
+                    .call_method1("getLogger", ("geodesica",))?
+                    .call_method1("warning", (text,))
+                    .map(drop)
+            });
+        });
         let result = py.detach(|| work(&context));
         match raised.get() {
             Some(error) => Err(error.clone_ref(py)),

@@ -3,7 +3,7 @@
 use geodesica::{Context, Model, ShortCircuits};
 use geodesica_tables::Table;
 
-use crate::complete::Complete;
+use crate::complete::{Complete, with_rows};
 use crate::error::{Error, Result};
 use crate::settings::Settings;
 
@@ -47,7 +47,7 @@ impl Analysis {
                 geodesica::Error::TooFewRows { rows: complete.rows.len(), needed: FEWEST_ROWS }.into()
             );
         }
-        let model = complete.run(|data| {
+        let model = with_rows!(complete, data => {
             settings.isomap_for(&table).profile(profile).fit_labelled(
                 data,
                 complete.labels().as_deref(),
@@ -62,6 +62,36 @@ impl Analysis {
             settings,
             model,
         })
+    }
+
+    /// Streams every geodesic to `.npy`, with a row and a column for each row of the table.
+    pub fn write_geodesics(&self, output: &mut impl std::io::Write, context: &Context) -> Result<()> {
+        let (count, all) = (self.table.values.nrows(), Vec::from_iter(0..self.rows.len()));
+        let height = (context.budget() / 32 / count).clamp(1, 64 * context.thread_count());
+        let mut failure = None;
+        let block = |first: usize| {
+            let (rows, end) = (&self.rows, count.min(first + height));
+            let own = &all[rows.partition_point(|&row| row < first)..rows.partition_point(|&row| row < end)];
+            let found = self
+                .model
+                .geodesics()
+                .between(own, &all, context)
+                .map_err(|error| failure = Some(error))
+                .ok()?;
+            let mut block = ndarray::Array2::from_elem((end - first, count), f64::NAN);
+            for (&row, found) in own.iter().zip(found.rows()) {
+                rows.iter()
+                    .zip(found)
+                    .for_each(|(&column, &distance)| block[[rows[row] - first, column]] = distance);
+            }
+            Some(block.into_raw_vec_and_offset().0)
+        };
+        let written = geodesica_tables::write_npy(
+            (count, count),
+            (0..count).step_by(height).map_while(block).flatten(),
+            output,
+        );
+        failure.map_or(written.map_err(Error::Unwritable), |failure| Err(failure.into()))
     }
 
     /// The table's IDs and text, with the coordinates in place of its features.

@@ -4,10 +4,10 @@ use geodesica::{Data, Model, Sparse};
 use geodesica_tables::Table;
 use ndarray::{Array2, ArrayView2, Axis, CowArray, Ix2, s};
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 pub(crate) struct Complete<'a> {
-    table: &'a Table,
+    pub table: &'a Table,
     /// The table's row for each of the engine's.
     pub rows: Vec<usize>,
     values: CowArray<'a, f64, Ix2>,
@@ -36,12 +36,28 @@ impl<'a> Complete<'a> {
         Some(self.rows.iter().map(|row| Some(names.binary_search(&name(row)?).ok()? as u32)).collect())
     }
 
-    /// Hands the rows to `work`. Its errors come back with places in the user's file.
-    pub fn run<T>(&self, work: impl FnOnce(Data<f64>) -> geodesica::Result<T>) -> Result<T> {
-        let data = self.sparse.as_ref().map_or(self.values.view().into(), Data::from);
-        work(data).map_err(|error| Error::located(error, self.table, &self.rows))
+    pub fn data(&self) -> Data<'_, f64> {
+        self.sparse.as_ref().map_or(self.values.view().into(), Data::from)
     }
 }
+
+/// Evaluates `$work` with the rows of a [`Complete`], whichever their type. Errors come back with places in the user's file.
+macro_rules! with_rows {
+    ($complete:expr, $data:ident => $work:expr) => {{
+        use geodesica_tables::MappedValues;
+        match $complete.table.mapped.as_ref().map(|mapped| mapped.values()) {
+            Some(MappedValues::Doubles($data)) => $work,
+            Some(MappedValues::Singles($data)) => $work,
+            Some(MappedValues::Bytes($data)) => $work,
+            None => {
+                let $data = $complete.data();
+                $work
+            }
+        }
+        .map_err(|error| $crate::Error::located(error, $complete.table, &$complete.rows))
+    }};
+}
+pub(crate) use with_rows;
 
 /// Axes of zeros are left out, unless there is no other.
 pub(crate) fn with_coordinates(

@@ -31,7 +31,7 @@ pub enum Error {
     )]
     SparseReport,
     /// A report's file could not be written.
-    #[error("the report cannot be written: {0}\n  Check that the disk has room, for temporary files too")]
+    #[error("the output cannot be written: {0}\n  Check that the disk has room, for temporary files too")]
     Unwritable(std::io::Error),
     /// A settings file could not be understood.
     #[error(

@@ -9,7 +9,7 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 
-use crate::complete::{Complete, spread};
+use crate::complete::{Complete, spread, with_rows};
 use crate::error::Result;
 use crate::words::Lang;
 
@@ -51,7 +51,9 @@ impl<'a> Findings<'a> {
             None if table.values.ncols() == 0 => {
                 Trust { trustworthiness: None, continuity: None, sampled_rows: None }
             }
-            None => complete.run(|data| trust(&Points::prepare(data, model.params(), context)?))?,
+            None => {
+                with_rows!(complete, data => Points::prepare(data, model.params(), context).and_then(|points| trust(&points)))?
+            }
             Some(features) => {
                 let kept = if embedded.len() < features.nrows() {
                     features.select(Axis(0), &embedded)
@@ -65,7 +67,10 @@ impl<'a> Findings<'a> {
                     pca_residual_variances = direct_residual_variances(&points, found.view(), context)?;
                     pca = Some(spread(found.view(), &embedded, coordinates.nrows()));
                 }
-                trust(model.points())?
+                match model.params().centers {
+                    Some(_) => trust(&Points::prepare(complete.data(), model.params(), context)?)?,
+                    None => trust(model.points())?,
+                }
             }
         };
         embedded.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(0));

@@ -22,7 +22,7 @@ pub use findings::Findings;
 pub use folder::Stamp;
 pub use input::Input;
 pub use inspection::{ColumnSummary, Inspection};
-pub use progress::{Tick, Ticker};
+pub use progress::{Tick, Ticker, long_wait};
 pub use saved::{Placement, Saved};
 pub use settings::Settings;
 pub use summary::Summary;

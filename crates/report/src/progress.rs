@@ -74,3 +74,11 @@ impl fmt::Display for Tick {
         }
     }
 }
+
+/// A wait that is too long to give in seconds.
+pub fn long_wait(seconds: f64) -> String {
+    match seconds / 60.0 {
+        minutes @ ..90.0 => format!("about {minutes:.0} min"),
+        minutes => format!("about {:.0} hours", minutes / 60.0),
+    }
+}

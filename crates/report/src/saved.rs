@@ -8,7 +8,7 @@ use ndarray::{Array1, Array2, Axis};
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::Analysis;
-use crate::complete::{Complete, with_coordinates};
+use crate::complete::{Complete, with_coordinates, with_rows};
 use crate::error::{Error, Result};
 
 /// The key of [`Origin`] among a model's attachments.
@@ -70,7 +70,7 @@ impl Saved {
     /// Places the rows of a table that was read by [`reading`](Self::reading).
     pub fn transform(&self, table: &Table, context: &Context) -> Result<Placement> {
         let complete = Complete::of(table)?;
-        let placed = complete.run(|data| self.model.transform_in(data, context))?;
+        let placed = with_rows!(complete, data => self.model.transform_in(data, context))?;
         let fates = [
             (&placed.linked_far, "had no training row within the radius, and were linked to the nearest"),
             (&placed.left_out, "were left out: they have no neighbour in the embedded piece"),

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use geodesica::{Choice, Disconnected, Isomap, Metric, Neighborhood, Paths};
+use geodesica::{Choice, Disconnected, Isomap, LandmarkMethod, Metric, Neighborhood, Paths};
 use geodesica_tables::{Kind, ReadOptions, Table};
 use serde::{Deserialize, Serialize};
 
@@ -37,6 +37,16 @@ pub struct Settings {
     pub supervised: bool,
     /// Whether the embedding is then fitted to short distances alone.
     pub refine: bool,
+    /// The number of landmarks, if the embedding is to be approximated from theirs.
+    pub landmarks: Option<usize>,
+    /// How they are chosen.
+    pub landmark_method: LandmarkMethod,
+    /// The number of k-means centres, if they are to stand for the rows.
+    pub centers: Option<usize>,
+    /// Whether neighbours may be approximate.
+    pub approximate_neighbors: bool,
+    /// The seed of the approximations.
+    pub seed: u64,
     /// What to do with a graph in pieces. The default invents no distance.
     pub disconnected: Disconnected,
     /// How shortest paths are found.
@@ -64,6 +74,11 @@ impl Default for Settings {
             density: 0.0,
             supervised: false,
             refine: false,
+            landmarks: None,
+            landmark_method: LandmarkMethod::Random,
+            centers: None,
+            approximate_neighbors: false,
+            seed: 0,
             disconnected: Disconnected::Largest,
             paths: Paths::Auto,
         }
@@ -94,6 +109,11 @@ impl Settings {
             .density(self.density)
             .supervised(self.supervised)
             .refine(self.refine)
+            .landmarks(self.landmarks)
+            .landmark_method(self.landmark_method)
+            .centers(self.centers)
+            .approximate_neighbors(self.approximate_neighbors)
+            .seed(self.seed)
             .paths(self.paths)
             .quality(true)
     }

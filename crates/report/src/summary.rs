@@ -2,11 +2,13 @@
 
 use std::fmt;
 
-use geodesica::{LARGEST_CONNECTING_K, Neighborhood, Note, Paths, Remedy, Sampled, Split, Timings};
+use geodesica::{
+    Approximation, LARGEST_CONNECTING_K, Neighborhood, Note, Paths, Remedy, Sampled, Split, Timings,
+};
 use serde::Serialize;
 
 use crate::analysis::Analysis;
-use crate::words::{Lang, digits, some_of};
+use crate::words::{Lang, approximate, digits, some_of};
 
 /// The figures of one run. It serialises as the summary file, and displays as a few lines.
 #[derive(Clone, Debug, Serialize)]
@@ -28,6 +30,8 @@ pub struct Summary {
     pub residual_variance: Option<f64>,
     pub stress: Option<f64>,
     pub quality_sampled: Option<Sampled>,
+    pub approximate: bool,
+    pub approximations: Vec<Approximation>,
     pub repaired: bool,
     pub short_circuits: Vec<[String; 2]>,
     pub stray_points: Vec<String>,
@@ -62,6 +66,8 @@ impl Analysis {
             residual_variance: quality.and_then(|quality| quality.residual_variance),
             stress: quality.and_then(|quality| quality.stress),
             quality_sampled: quality.and_then(|quality| quality.sampled),
+            approximate: !model.approximations().is_empty(),
+            approximations: model.approximations(),
             repaired: model.params().repair,
             short_circuits: self
                 .short_circuits
@@ -129,6 +135,7 @@ impl fmt::Display for Summary {
             Some(sampled) => write!(f, " (estimated from {} sampled rows).", sampled.rows)?,
             None => write!(f, ".")?,
         }
+        approximate(&self.approximations, Lang::En).iter().try_for_each(|label| write!(f, "\n{label}"))?;
         let count = self.short_circuits.len();
         let some = some_of(self.short_circuits.iter().map(|[from, to]| format!("{from}–{to}")), Lang::En);
         match (self.repaired, count) {

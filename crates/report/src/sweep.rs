@@ -4,7 +4,7 @@ use geodesica::{Context, Trial};
 use geodesica_tables::Table;
 use ndarray::Array2;
 
-use crate::complete::Complete;
+use crate::complete::{Complete, with_rows};
 use crate::error::Result;
 use crate::figures::{Figure, trials};
 use crate::settings::Settings;
@@ -25,7 +25,8 @@ impl Sweep {
     pub fn new(table: Table, settings: &Settings, ks: &[usize], context: &Context) -> Result<Sweep> {
         let complete = Complete::of(&table)?;
         let isomap = settings.isomap_for(&table).quality(false);
-        let trials = complete.run(|data| isomap.sweep(data, ks, complete.labels().as_deref(), context))?;
+        let trials =
+            with_rows!(complete, data => isomap.sweep(data, ks, complete.labels().as_deref(), context))?;
         Ok(Sweep { rows: complete.rows, table, trials })
     }
 

@@ -38,6 +38,9 @@ pub struct ReadOptions {
     pub expected: Vec<String>,
     /// What to do about missing cells.
     pub missing: Missing,
+    /// Whether a large array may be left on disk, as the table's `mapped`.
+    #[serde(skip)]
+    pub map: bool,
     /// The most threads to read with; one for each core if unsaid. The table does not depend on it.
     #[serde(skip)]
     pub threads: Option<NonZeroUsize>,

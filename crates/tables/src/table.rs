@@ -19,6 +19,8 @@ pub struct Table {
     pub values: Array2<f64>,
     /// The numbers of a sparse matrix. `values` then has its rows, but no columns.
     pub sparse: Option<SparseValues>,
+    /// The same for a large array.
+    pub mapped: Option<crate::Mapped>,
     /// The columns that are not numbers.
     pub text_columns: Vec<TextColumn>,
     /// Whether the columns are named quantities or bare coordinates.

@@ -6,6 +6,7 @@ mod simd;
 mod threads;
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 pub(crate) use buffer::Buffer;
 pub(crate) use progress::Tally;
@@ -35,7 +36,19 @@ pub struct Context {
     memory: OnceLock<usize>,
     pub(crate) simd: SimdLevel,
     watcher: Option<Box<dyn Fn(Progress) + Send + Sync>>,
+    forecast: Option<Box<dyn Fn(f64) + Send + Sync>>,
     cancel: Cancel,
+    /// The part of the budget that earlier stages' results take up.
+    held: AtomicUsize,
+}
+
+/// Memory that counts against the budget until this is dropped.
+pub(crate) struct Held<'a>(&'a AtomicUsize, usize);
+
+impl Drop for Held<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_sub(self.1, Relaxed);
+    }
 }
 
 impl Context {
@@ -64,6 +77,31 @@ impl Context {
         Context { watcher: Some(Box::new(watcher)), ..self }
     }
 
+    /// Calls `warn` with a rough number of seconds, as soon as an exact fit is expected to take over a minute.
+    pub fn on_long_fit(self, warn: impl Fn(f64) + Send + Sync + 'static) -> Self {
+        Context { forecast: Some(Box::new(warn)), ..self }
+    }
+
+    pub(crate) fn expect(&self, seconds: impl FnOnce() -> f64) {
+        if let Some(warn) = &self.forecast {
+            Some(seconds()).into_iter().filter(|&seconds| seconds > 60.0).for_each(warn);
+        }
+    }
+
+    /// The same resources, for many small jobs whose own progress would only flicker.
+    pub(crate) fn unwatched(&self) -> Context {
+        Context::new()
+            .threads(self.thread_count())
+            .memory(self.budget())
+            .simd(self.simd)
+            .cancelled_by(self.cancel.clone())
+    }
+
+    pub(crate) fn hold(&self, bytes: usize) -> Held<'_> {
+        self.held.fetch_add(bytes, Relaxed);
+        Held(&self.held, bytes)
+    }
+
     /// Fails with [`Error::Cancelled`] soon after `cancel` is used.
     pub fn cancelled_by(self, cancel: Cancel) -> Self {
         Context { cancel, ..self }
@@ -81,7 +119,11 @@ impl Context {
 
     /// The budget, or `enough` if that is so little that asking the system would only waste time.
     pub(crate) fn budget_up_to(&self, enough: usize) -> usize {
-        if enough <= 64 << 20 && self.memory.get().is_none() { enough } else { self.budget().min(enough) }
+        if enough <= 64 << 20 && self.memory.get().is_none() {
+            enough
+        } else {
+            self.budget().saturating_sub(self.held.load(Relaxed)).min(enough)
+        }
     }
 
     pub(crate) fn fits(&self, bytes: usize) -> bool {
@@ -89,7 +131,14 @@ impl Context {
     }
 
     pub(crate) fn reserve(&self, needed: usize) -> Result<()> {
-        if self.fits(needed) { Ok(()) } else { Err(Error::OverBudget { needed, budget: self.budget() }) }
+        if self.fits(needed) {
+            Ok(())
+        } else {
+            Err(Error::OverBudget {
+                needed: needed.saturating_add(self.held.load(Relaxed)),
+                budget: self.budget(),
+            })
+        }
     }
 }
 

@@ -63,7 +63,7 @@ pub(super) fn connecting_k(
     points: &Points,
     context: &Context,
 ) -> Result<Remedy> {
-    let (counts, piece_of) = (&points.copies.counts, &pieces.of_vertex);
+    let (counts, piece_of) = (&*points.copies.votes(), &pieces.of_vertex);
     // Keeps each vertex's first link to each other piece, with the k at which it appears for its length.
     let edit = |vertex: usize, links: &mut Vec<Link>| {
         if links.iter().any(|link| piece_of[link.to as usize] != piece_of[vertex]) {

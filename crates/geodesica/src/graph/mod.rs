@@ -12,7 +12,7 @@ pub(crate) use repair::{Detours, scales};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::lists::{Link, Lists};
-use crate::neighbors::{Search, Seekers, trim_for_copies};
+use crate::neighbors::{Search, Seekers, recall, trim_for_copies};
 use crate::note::{Note, Remedy, Split};
 use crate::params::{Disconnected, Neighborhood};
 use crate::paths::Dijkstra;
@@ -33,6 +33,8 @@ pub struct Graph {
     pub(crate) short_circuits: Option<ShortCircuits>,
     /// Under density weighting, the mean distance from each vertex to its neighbours.
     pub(crate) spacings: Vec<f64>,
+    /// If the neighbours may be approximate, the estimated share of the true ones that were found.
+    pub(crate) recall: Option<f64>,
 }
 
 /// A link between two rows. A row that occurs more than once is named by its first place.
@@ -64,7 +66,11 @@ impl Graph {
             }
         };
         let outward = Search { points, seekers: Seekers::All, neighborhood, edit: &edit, context }.run()?;
-        Ok(Graph { notes, ..Graph::of_links(outward, copies, neighborhood) })
+        let recall = match (points.approximate, neighborhood) {
+            (Some(_), Neighborhood::Nearest(k)) => Some(recall(points, k, &outward, context)?),
+            _ => None,
+        };
+        Ok(Graph { notes, recall, ..Graph::of_links(outward, copies, neighborhood) })
     }
 
     pub(crate) fn of_links(outward: Lists, copies: Copies, neighborhood: Neighborhood) -> Graph {
@@ -79,6 +85,7 @@ impl Graph {
             notes: Vec::new(),
             short_circuits: None,
             spacings: Vec::new(),
+            recall: None,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use ndarray::{Array2, ArrayView2};
 
-use super::{Eigenpairs, POSITIVE};
+use super::{Eigenpairs, LandmarkMap, POSITIVE};
 use crate::note::Note;
 use crate::paths::Geodesics;
 
@@ -15,6 +15,8 @@ pub struct Embedding {
     /// For each row, the mean of its squared geodesics, in the same unit.
     pub(crate) mean_squares: Vec<f64>,
     pub(crate) unit: f64,
+    /// With landmarks there are no mean squares, and this places new points.
+    pub(crate) landmarks: Option<LandmarkMap>,
 }
 
 impl Embedding {
@@ -38,7 +40,7 @@ impl Embedding {
         for mut axis in coordinates.columns_mut() {
             orient(axis.view_mut());
         }
-        Embedding { coordinates, scaled_eigenvalues, mean_squares, unit: geodesics.unit }
+        Embedding { coordinates, scaled_eigenvalues, mean_squares, unit: geodesics.unit, landmarks: None }
     }
 
     /// A row for each row of the input, NaN if it was left out, and a column for each component.
@@ -70,15 +72,15 @@ impl Embedding {
     }
 }
 
-/// Makes the largest entry by magnitude positive.
+/// Makes the largest entry by magnitude positive, and returns the sign that did it.
 ///
 /// On symmetric data two entries tie, and rounding would choose between them. The first row decides
 /// instead, and is raised to the other's magnitude so that the rule holds exactly.
-pub(crate) fn orient(mut axis: ndarray::ArrayViewMut1<f64>) {
+pub(crate) fn orient(mut axis: ndarray::ArrayViewMut1<f64>) -> f64 {
     let largest = axis.iter().fold(0.0, |largest: f64, x| largest.max(x.abs()));
-    if let Some(first) = axis.iter().position(|x| x.abs() >= largest * (1.0 - 1e-9)) {
-        let (sign, size) = (axis[first].signum(), axis[first].abs());
-        // Adding zero turns −0 into 0.
-        axis.mapv_inplace(|x| if x * sign == size { largest } else { x * sign + 0.0 });
-    }
+    let Some(first) = axis.iter().position(|x| x.abs() >= largest * (1.0 - 1e-9)) else { return 1.0 };
+    let (sign, size) = (axis[first].signum(), axis[first].abs());
+    // Adding zero turns −0 into 0.
+    axis.mapv_inplace(|x| if x * sign == size { largest } else { x * sign + 0.0 });
+    sign
 }

@@ -6,6 +6,7 @@
 pub(crate) mod algebra;
 mod davidson;
 mod embedding;
+mod landmarks;
 mod placing;
 mod product;
 mod refine;
@@ -16,6 +17,8 @@ use davidson::{BLOCKS_KEPT, Davidson, widest_block};
 pub use embedding::Embedding;
 pub(crate) use embedding::orient;
 use faer::{Col, ColRef, Mat, MatRef};
+pub(crate) use landmarks::LandmarkMap;
+pub use landmarks::landmark_mds;
 pub(crate) use placing::Placing;
 pub use refine::refine;
 pub(crate) use refine::settle;

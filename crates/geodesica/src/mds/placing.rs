@@ -27,7 +27,14 @@ impl Placing {
         let (padded, axes) = (geodesics.weights.len(), embedding.axes());
         let mut factors = vec![[0.0; GROUP]; axes.div_ceil(GROUP) * padded];
         let mut origin = vec![0.0; axes];
-        for (row, vertex) in geodesics.kept() {
+        if let Some(map) = &embedding.landmarks {
+            for ((at, axis), &factor) in map.factors.indexed_iter().filter(|((_, axis), _)| *axis < axes) {
+                factors[axis / GROUP * padded + geodesics.of_row[map.rows[at]] as usize][axis % GROUP] =
+                    factor;
+                origin[axis] = map.origin[axis];
+            }
+        }
+        for (row, vertex) in geodesics.kept().filter(|_| embedding.landmarks.is_none()) {
             for (axis, value) in embedding.scaled_eigenvalues.iter().enumerate() {
                 let factor = -0.5 * embedding.coordinates[[row, axis]] / geodesics.unit / value;
                 factors[axis / GROUP * padded + vertex][axis % GROUP] += factor;

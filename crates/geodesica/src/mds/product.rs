@@ -91,7 +91,7 @@ pub(super) fn add_to_lanes<S: Simd>(simd: S, strip: &Strip, input: &[Entries], o
 }
 
 #[inline(always)]
-fn add_to_rows<S: Simd>(simd: S, strip: &Strip, input: &[Row; GROUP], output: &mut [Entries]) {
+pub(super) fn add_to_rows<S: Simd>(simd: S, strip: &Strip, input: &[Row; GROUP], output: &mut [Entries]) {
     let width = S::f64s::LEN;
     for (rows, output) in strip.as_chunks::<2>().0.iter().zip(output.as_chunks_mut::<2>().0) {
         let mut sums = [S::f64s::splat(simd, 0.0); 2 * GROUP];

@@ -42,7 +42,9 @@ pub fn refine(graph: &Graph, embedding: &Embedding, context: &Context) -> Result
         coordinates.row_mut(row).fill(0.0);
         coordinates.slice_mut(s![row, ..turned.len()]).assign(&turned);
     }
-    coordinates.columns_mut().into_iter().for_each(orient);
+    for axis in coordinates.columns_mut() {
+        orient(axis);
+    }
     Ok(coordinates)
 }
 

@@ -3,6 +3,7 @@
 //! Searches compare *keys*, which grow with distance but are cheaper, as its square is.
 
 mod candidates;
+mod descent;
 mod form;
 mod harvest;
 mod power;
@@ -14,6 +15,8 @@ mod scan;
 mod sparse;
 mod tree;
 mod walk;
+
+use std::borrow::Cow;
 
 use form::Form;
 use harvest::Harvest;
@@ -69,6 +72,14 @@ impl Search<'_> {
     fn among_dense(&self, columns: usize, harvest: &Harvest) -> Result<()> {
         let mut open: Vec<u32> = (0..self.seeker_count() as u32).collect();
 
+        if let (Some(seed), Seekers::All, Neighborhood::Nearest(k @ ..=60)) =
+            (self.points.approximate, self.seekers, self.neighborhood)
+            && is_worth_approximating(self.points)
+            && descent::search(self, k, seed, harvest)?
+        {
+            return Ok(());
+        }
+
         // A tree wins where it can skip most points: always in few columns, and in more if the points
         // lie near a thin sheet. Finding that out costs a tree, which only large searches can spare.
         let mut tree = None;
@@ -121,7 +132,7 @@ impl Search<'_> {
     }
 
     #[inline(always)]
-    fn row_of(&self, seeker: usize) -> &[f64] {
+    fn row_of(&self, seeker: usize) -> Cow<'_, [f64]> {
         dense(self.seeker_store()).row(self.index_of(seeker))
     }
 
@@ -147,4 +158,35 @@ impl Search<'_> {
 fn dense<'a>(store: &'a Store) -> &'a Matrix {
     let Store::Features(Rows::Dense(matrix)) = store else { unreachable!("only dense searches ask") };
     matrix
+}
+
+/// Whether the metric has come down to Euclidean distances between dense rows.
+pub(crate) fn is_by_squares(points: &Points) -> bool {
+    matches!(points.store, Store::Features(Rows::Dense(_))) && form::of(points).0 == Form::Squares
+}
+
+/// With fewer rows or columns, the exact search is the faster.
+fn is_worth_approximating(points: &Points) -> bool {
+    is_by_squares(points) && points.distinct() >= 5000 && dense(&points.store).columns > 7
+}
+
+/// The share of the `k` nearest of 300 points that `found` has, or has others as near for.
+pub(crate) fn recall(points: &Points, k: usize, found: &Lists, context: &Context) -> Result<f64> {
+    let groups: Vec<u32> = (0..points.distinct() as u32).collect();
+    let vertices: Vec<u32> = groups.iter().copied().step_by(groups.len().div_ceil(300)).collect();
+    let (seekers, neighborhood) =
+        (Seekers::Across { vertices: &vertices, groups: &groups }, Neighborhood::Nearest(k));
+    let counts = points.copies.votes();
+    let edit = |seeker: usize, links: &mut Vec<Link>| {
+        trim_for_copies(links, k, counts[vertices[seeker] as usize] as usize - 1, &counts)
+    };
+    let exact = Search { points, seekers, neighborhood, edit: &edit, context }.run()?;
+    let (mut hits, mut wanted) = (0, 0);
+    for (seeker, &vertex) in vertices.iter().enumerate() {
+        let reach = exact.of(seeker).iter().map(|link| link.length).fold(0.0, f64::max) * (1.0 + TIE);
+        let most = exact.of(seeker).len().min(k);
+        hits += found.of(vertex as usize).iter().filter(|link| link.length <= reach).count().min(most);
+        wanted += most;
+    }
+    Ok(if wanted == 0 { 1.0 } else { hits as f64 / wanted as f64 })
 }

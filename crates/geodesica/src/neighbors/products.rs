@@ -92,7 +92,7 @@ pub(super) fn measure(search: &Search, seeker: usize, found: &[Link], exact: &mu
     exact.clear();
     let (row, matrix) = (search.row_of(seeker), search.matrix());
     dispatch!(search.context.simd.level, simd => for link in found {
-        exact.offer(simd, link.to, Form::Squares.between(simd, row, matrix.row(link.to as usize)));
+        exact.offer(simd, link.to, Form::Squares.between(simd, &row, &matrix.row(link.to as usize)));
     });
 }
 

@@ -1,5 +1,7 @@
 //! Rows rounded to 16-bit integers, whose products are exact and four times as fast as `f64`'s.
 
+use std::borrow::Cow;
+
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::dispatch;
 
@@ -40,7 +42,7 @@ impl Frame {
     pub fn new(search: &Search) -> Frame {
         let matrix = search.matrix();
         let count = matrix.rows().min(31);
-        let sample: Vec<&[f64]> = (0..count).map(|i| matrix.row(i * matrix.rows() / count)).collect();
+        let sample: Vec<_> = (0..count).map(|i| matrix.row(i * matrix.rows() / count)).collect();
         let mut values = vec![0.0; count];
         let mut median = |of: &dyn Fn(&[f64]) -> f64| {
             values.iter_mut().zip(&sample).for_each(|(value, row)| *value = of(row));
@@ -64,7 +66,7 @@ impl Quantized {
     /// `row` gives each of `count` rows with its group.
     pub fn new<'a>(
         count: usize,
-        row: impl Fn(usize) -> (&'a [f64], u32) + Sync,
+        row: impl Fn(usize) -> (Cow<'a, [f64]>, u32) + Sync,
         frame: &Frame,
         search: &Search,
     ) -> Result<Quantized> {
@@ -86,7 +88,7 @@ impl Quantized {
                     let (band, lane) = (&mut bands[at / BAND], at % BAND);
                     let halves = bytemuck::cast_slice_mut(integers);
                     let (step, square, error) =
-                        dispatch!(context.simd.level, _ => round(row, frame, centred, halves));
+                        dispatch!(context.simd.level, _ => round(&row, frame, centred, halves));
                     (band.steps[lane], band.squares[lane], band.groups[lane]) = (step, square, group);
                     *worst = error.max(*worst);
                     let pairs = &mut pairs[at / BAND * depth..][..depth];
@@ -101,7 +103,12 @@ impl Quantized {
 
 /// Rounds one row. Returns its step, its squared length and its relative error.
 #[inline(always)]
-fn round(row: &[f64], frame: &Frame, centred: &mut [f64], integers: &mut [i16]) -> (f32, f32, f64) {
+pub(super) fn round(
+    row: &[f64],
+    frame: &Frame,
+    centred: &mut [f64],
+    integers: &mut [i16],
+) -> (f32, f32, f64) {
     // Adding this leaves the nearest integer in the low bits, which vectorises where a cast does not.
     const ROUNDER: f64 = 1.5 * (1_u64 << 52) as f64;
     for ((to, x), centre) in centred.iter_mut().zip(row).zip(&frame.centre) {

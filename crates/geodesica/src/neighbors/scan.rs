@@ -51,7 +51,7 @@ pub(super) fn search(search: &Search, harvest: &Harvest) -> Result<()> {
                     (Store::Features(Rows::Sparse(rows)), Some(index)) => {
                         index.search(simd, rows.lists.of(at), keys, &mut scan);
                     }
-                    _ => specialized!(search.form(), form => scan.dense(simd, form, search.row_of(seeker))),
+                    _ => specialized!(search.form(), form => scan.dense(simd, form, &search.row_of(seeker))),
                 });
                 harvest.reap(batch, seeker as u32, candidates)?;
             }
@@ -90,8 +90,9 @@ impl Scan<'_> {
 
     #[inline(always)]
     fn dense<S: Simd>(&mut self, simd: S, form: Form, row: &[f64]) {
-        for (point, other) in self.search.matrix().values.chunks_exact(row.len()).enumerate() {
-            self.offer(simd, point, form.between(simd, row, other));
+        let matrix = self.search.matrix();
+        for (point, other) in (0..matrix.rows()).map(|point| (point, matrix.row(point))) {
+            self.offer(simd, point, form.between(simd, row, &other));
         }
     }
 }

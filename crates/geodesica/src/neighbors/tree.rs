@@ -1,5 +1,7 @@
 //! A kd-tree whose leaves are laid out for vector instructions.
 
+use std::borrow::Cow;
+
 use bytemuck::{Pod, Zeroable};
 
 use super::Search;
@@ -108,14 +110,14 @@ fn extent(values: impl Iterator<Item = f64>) -> [f64; 2] {
 }
 
 /// Lays the rows of `items` out column by column. Spare lanes repeat the last.
-pub(super) fn transpose<'a>(items: &[u32], row: impl Fn(usize) -> &'a [f64], columns: &mut [Lanes]) {
+pub(super) fn transpose<'a>(items: &[u32], row: impl Fn(usize) -> Cow<'a, [f64]>, columns: &mut [Lanes]) {
     for lane in 0..LEAF {
         let row = row(items[lane.min(items.len() - 1)] as usize);
-        columns.iter_mut().zip(row).for_each(|(column, &x)| column.0[lane] = x);
+        columns.iter_mut().zip(&*row).for_each(|(column, &x)| column.0[lane] = x);
     }
 }
 
-type RowOf<'a> = dyn Fn(usize) -> &'a [f64] + Sync + 'a;
+type RowOf<'a> = dyn Fn(usize) -> Cow<'a, [f64]> + Sync + 'a;
 
 /// Orders `items` as the leaves of a tree, so that each run of [`LEAF`] is close together.
 pub(super) fn arrange(items: Vec<u32>, row: &RowOf, search: &Search) -> Result<Vec<u32>> {
@@ -140,7 +142,7 @@ pub(super) fn arrange(items: Vec<u32>, row: &RowOf, search: &Search) -> Result<V
 /// Splits at the median of the column in which a sample of `items` is widest.
 fn halve<'a>(items: &'a mut [Link], row: &RowOf) -> [&'a mut [Link]; 2] {
     const SAMPLE: usize = 16;
-    let sample: [&[f64]; SAMPLE] = std::array::from_fn(|i| row(items[i * items.len() / SAMPLE].to as usize));
+    let sample: [_; SAMPLE] = std::array::from_fn(|i| row(items[i * items.len() / SAMPLE].to as usize));
     let mut widest = (0, 0.0);
     for column in 0..sample[0].len() {
         let [low, high] = extent(sample.iter().map(|row| row[column]));

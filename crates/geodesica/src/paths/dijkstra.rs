@@ -29,10 +29,19 @@ impl<'a> Dijkstra<'a> {
     pub fn settle(
         &mut self,
         seeds: impl IntoIterator<Item = (u32, f64)>,
-        mut go_on: impl FnMut(u32, f64, u32) -> bool,
+        go_on: impl FnMut(u32, f64, u32) -> bool,
     ) {
         self.reached.drain(..).for_each(|vertex| self.distances[vertex as usize] = f64::INFINITY);
         self.open.clear();
+        self.go_on(seeds, go_on);
+    }
+
+    /// The same with further seeds, for the vertices that they bring nearer.
+    pub fn go_on(
+        &mut self,
+        seeds: impl IntoIterator<Item = (u32, f64)>,
+        mut go_on: impl FnMut(u32, f64, u32) -> bool,
+    ) {
         seeds.into_iter().for_each(|(vertex, length)| self.reach(vertex, length, NONE));
         while let Some(Reverse((bits, vertex))) = self.open.pop() {
             let distance = f64::from_bits(bits);

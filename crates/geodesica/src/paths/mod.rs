@@ -15,6 +15,7 @@ mod triangle;
 pub(crate) use dijkstra::Dijkstra;
 pub(crate) use panel::{LANES, Row, STRIP, Seed, Sink, Strip};
 use route::Route;
+pub(crate) use route::seconds_for;
 use triangle::{Triangle, rows_before};
 
 use crate::context::{Context, Stage};
@@ -47,7 +48,7 @@ pub(crate) type Source<'a> = dyn FnMut(&mut Sink) + 'a;
 impl Geodesics {
     /// Prepares to give distances. Where that is faster and fits the budget, it finds and stores them all.
     pub fn new(graph: &Graph, paths: Paths, context: &Context) -> Result<Geodesics> {
-        let mut geodesics = Geodesics::unstored(graph, paths, context)?;
+        let mut geodesics = Geodesics::unstored(graph, paths, true, context)?;
         let (panels, bytes) = (geodesics.panels(), Triangle::bytes(geodesics.panels()));
         let threads = geodesics.route.threads(panels, bytes, context);
         let fits = || context.fits(bytes + plain::Relaxer::bytes(geodesics.count));
@@ -64,19 +65,18 @@ impl Geodesics {
 
     /// For when few distances are wanted. The textbook algorithms are too slow to be worth repeating then.
     pub(crate) fn on_request(graph: &Graph, paths: Paths, context: &Context) -> Result<Geodesics> {
-        match paths {
-            Paths::Dijkstra | Paths::FloydWarshall => {
-                Ok(Geodesics { taken: paths, ..Geodesics::unstored(graph, Paths::Auto, context)? })
-            }
-            _ => Geodesics::unstored(graph, paths, context),
-        }
+        let is_textbook = matches!(paths, Paths::Dijkstra | Paths::FloydWarshall);
+        let geodesics =
+            Geodesics::unstored(graph, if is_textbook { Paths::Auto } else { paths }, false, context)?;
+        Ok(if is_textbook { Geodesics { taken: paths, ..geodesics } } else { geodesics })
     }
 
-    fn unstored(graph: &Graph, paths: Paths, context: &Context) -> Result<Geodesics> {
+    fn unstored(graph: &Graph, paths: Paths, all_pairs: bool, context: &Context) -> Result<Geodesics> {
         let kept = graph.kept();
         let lengths = kept.iter().flat_map(|&vertex| graph.lists.of(vertex as usize)).map(|link| link.length);
         let unit = power_of_two_near(lengths.reduce(f64::max).unwrap_or(1.0));
-        let (route, order) = Route::choose(&graph.lists.renumbered(&kept, unit.recip()), paths, context)?;
+        let (route, order) =
+            Route::choose(graph.lists.renumbered(&kept, unit.recip()), paths, all_pairs, context)?;
         let order: Vec<u32> = order.into_iter().map(|index| kept[index as usize]).collect();
         let numbers = places(&order, graph.lists.len());
         let of_row = graph.copies.vertex_of.iter().map(|&vertex| numbers[vertex as usize]).collect();
@@ -154,6 +154,23 @@ impl Geodesics {
                 tally.add(end as u64)?;
             }
             Ok(state)
+        })
+    }
+
+    /// Calls `visit` with the number and the whole of each panel, one after another.
+    pub(crate) fn sweep_in_turn(
+        &self,
+        panels: impl ExactSizeIterator<Item = Vec<Seed>>,
+        context: &Context,
+        mut visit: impl FnMut(usize, &mut Source),
+    ) -> Result<()> {
+        let (tally, mut worker) =
+            (context.tally(Stage::Embedding, 1, panels.len() as u64), self.route.worker()?);
+        panels.enumerate().try_for_each(|(panel, mut seeds)| {
+            visit(panel, &mut |sink| {
+                worker.sweep(std::mem::take(&mut seeds), self.weights.len(), sink, context)
+            });
+            tally.add(1)
         })
     }
 

@@ -7,6 +7,7 @@ use super::plain::{self, Relaxer};
 use super::triangle::Triangle;
 use crate::context::Context;
 use crate::error::Result;
+use crate::graph::Graph;
 use crate::lists::Lists;
 use crate::params::Paths;
 
@@ -26,9 +27,14 @@ pub(super) enum Worker<'a> {
 
 impl Route {
     /// Returns the route for a connected graph, and the order in which it numbers the vertices.
-    pub fn choose(lists: &Lists, paths: Paths, context: &Context) -> Result<(Route, Vec<u32>)> {
-        let count = lists.len();
-        let can_store = || context.fits(Triangle::bytes(count.div_ceil(LANES)) + Relaxer::bytes(count));
+    pub fn choose(
+        given: Lists,
+        paths: Paths,
+        all_pairs: bool,
+        context: &Context,
+    ) -> Result<(Route, Vec<u32>)> {
+        let (lists, count) = (&given, given.len());
+        let can_store = || !all_pairs || can_store(count, context);
         let automatic = paths == Paths::Auto;
         if paths == Paths::Factor || automatic && !(thin_levels(lists, 0).is_none() && can_store()) {
             let elimination = Elimination::of(lists)?;
@@ -38,14 +44,16 @@ impl Route {
                 let fronts = Fronts::new(lists, &elimination);
                 if !automatic || context.fits(fronts.bytes()) {
                     context.reserve(fronts.bytes())?;
-                    let factor = Factor::new(&lists.renumbered(&fronts.order, 1.0), &fronts, context)?;
+                    let ordered = lists.renumbered(&fronts.order, 1.0);
+                    drop((given, elimination));
+                    let factor = Factor::new(ordered, &fronts, context)?;
                     return Ok((Route::Factor(factor), fronts.order));
                 }
             }
         }
         context.reserve(Relaxer::bytes(count))?;
         if paths == Paths::Dijkstra {
-            return Ok((Route::Dijkstra(lists.clone()), (0..count as u32).collect()));
+            return Ok((Route::Dijkstra(given), (0..count as u32).collect()));
         }
         // Long paths are found in few sweeps only if their vertices are met in turn.
         let order = thin_levels(lists, 0).and_then(|order| thin_levels(lists, order[count - 1]));
@@ -71,6 +79,30 @@ impl Route {
         let threads = context.threads_for(panels * nanoseconds).min(panels);
         (context.budget_up_to(held + threads * bytes).saturating_sub(held) / bytes).max(1)
     }
+}
+
+fn can_store(count: usize, context: &Context) -> bool {
+    context.fits(Triangle::bytes(count.div_ceil(LANES)) + Relaxer::bytes(count))
+}
+
+/// Roughly how long an exact fit of `graph` takes, by rates that were measured on one machine.
+pub(crate) fn seconds_for(graph: &Graph, components: usize, context: &Context) -> f64 {
+    let (count, links) = (graph.lists.len() as f64, graph.lists.links.len() as f64);
+    if count * links < 1e10 {
+        return 0.0;
+    }
+    let passes = (components as f64 / 2.0).max(1.0);
+    let nanoseconds = match thin_levels(&graph.lists, graph.kept()[0]) {
+        Some(_) => count * count * (links / count / 12.0).sqrt() * passes,
+        None if can_store(graph.lists.len(), context) => count * (0.3 * links + 3.0 * count * passes),
+        None => 3.0 * count * links * passes,
+    };
+    let slower = match context.simd.name() {
+        "avx512" => 1.0,
+        "avx2" => 2.0,
+        _ => 3.0,
+    };
+    1e-9 * nanoseconds * slower / context.thread_count() as f64
 }
 
 impl Worker<'_> {

@@ -1,5 +1,7 @@
 //! Which rows repeat one another.
 
+use std::borrow::Cow;
+
 use hashbrown::HashTable;
 
 /// The vertex of each row. Vertices are numbered in the order of their first rows.
@@ -8,6 +10,8 @@ pub(crate) struct Copies {
     pub vertex_of: Vec<u32>,
     /// The number of rows at each vertex.
     pub counts: Vec<u32>,
+    /// Whether the rows at a vertex are only near it, as k-means leaves them.
+    pub are_clusters: bool,
 }
 
 impl Copies {
@@ -32,15 +36,20 @@ impl Copies {
     pub fn of_vertices(vertex_of: Vec<u32>) -> Copies {
         let mut counts = vec![0; vertex_of.iter().max().map_or(0, |&last| last as usize + 1)];
         vertex_of.iter().for_each(|&vertex| counts[vertex as usize] += 1);
-        Copies { vertex_of, counts }
+        Copies { vertex_of, counts, are_clusters: false }
     }
 
     pub fn rows(&self) -> usize {
         self.vertex_of.len()
     }
 
+    /// How often each vertex counts towards k.
+    pub fn votes(&self) -> Cow<'_, [u32]> {
+        if self.are_clusters { vec![1; self.counts.len()].into() } else { self.counts[..].into() }
+    }
+
     pub fn any(&self) -> bool {
-        self.counts.len() < self.rows()
+        self.counts.len() < self.rows() && !self.are_clusters
     }
 
     /// The first row of each vertex.

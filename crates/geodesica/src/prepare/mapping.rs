@@ -38,7 +38,7 @@ impl Step {
         context: &Context,
     ) -> Result<Vec<Step>> {
         let by_sample_deviations = || {
-            let (mut scaling, count) = (Scaling::standardizing(rows, ranges), rows.data().dim().0 as f64);
+            let (mut scaling, count) = (Scaling::standardizing(rows, ranges), rows.dim().0 as f64);
             scaling.divisors.iter_mut().for_each(|divisor| *divisor *= (count / (count - 1.0)).sqrt());
             scaling
         };
@@ -64,7 +64,8 @@ impl Step {
                 scaling.apply(&mut scaled, context)?;
                 let Rows::Dense(matrix) = scaled else { unreachable!("the rows were made dense") };
                 context.reserve(4 * matrix.columns * matrix.columns * size_of::<f64>())?;
-                let scaled = MatRef::from_row_major_slice(&matrix.values, matrix.rows(), matrix.columns);
+                let values = matrix.values();
+                let scaled = MatRef::from_row_major_slice(&values, matrix.rows(), matrix.columns);
                 let correlations = scaled.transpose() * scaled / (matrix.rows() - 1) as f64;
                 vec![Step::Scale(scaling), Step::power_of(correlations.as_ref(), -0.5)?]
             }
@@ -93,7 +94,7 @@ impl Step {
     }
 
     pub(super) fn apply(&self, rows: &mut Rows, context: &Context) -> Result<()> {
-        let columns = rows.data().dim().1;
+        let columns = rows.dim().1;
         let edit = |row: usize, values: &mut [f64]| match self {
             Step::Normalize => normalize(values, None).ok_or(Error::ZeroRow { row }),
             Step::Correlate => normalize(values, Some(columns)).ok_or(Error::ConstantRow { row }),
@@ -150,9 +151,10 @@ fn turned(matrix: &Matrix, turn: &[f64], context: &Context) -> Result<Matrix> {
     const BLOCK: usize = 256;
     let (from, to) = (matrix.columns, turn.len() / matrix.columns);
     let mut values = Buffer::zeroed(matrix.rows() * to)?;
-    let blocks = matrix.values.chunks(BLOCK * from).zip(values.chunks_mut(BLOCK * to));
+    let given = matrix.values();
+    let blocks = given.chunks(BLOCK * from).zip(values.chunks_mut(BLOCK * to));
     let tally = context.tally(Stage::Prepare, 2, matrix.rows() as u64);
-    context.share(context.threads_for(matrix.values.len() * to / 20), blocks, |(block, target)| {
+    context.share(context.threads_for(given.len() * to / 20), blocks, |(block, target)| {
         let rows = block.len() / from;
         let (block, turn) = (
             MatRef::from_row_major_slice(block, rows, from),
@@ -161,17 +163,18 @@ fn turned(matrix: &Matrix, turn: &[f64], context: &Context) -> Result<Matrix> {
         add_product(MatMut::from_row_major_slice_mut(target, rows, to), block, turn, 1.0);
         tally.add(rows as u64)
     })?;
-    Ok(Matrix { values, columns: to })
+    Ok(Matrix::wide(values, to))
 }
 
 fn on_sphere(matrix: &Matrix) -> Result<Matrix> {
     let mut values = Buffer::zeroed(matrix.rows() * 3)?;
-    for (row, (angles, point)) in matrix.values.chunks_exact(2).zip(values.chunks_exact_mut(3)).enumerate() {
+    for (row, (angles, point)) in matrix.values().chunks_exact(2).zip(values.chunks_exact_mut(3)).enumerate()
+    {
         if let Some(column) = (0..2).find(|&j| angles[j].abs() > [FRAC_PI_2, TAU][j] + 1e-6) {
             return Err(Error::NotRadians { row, column, value: angles[column] });
         }
         let ((height, radius), (y, x)) = (angles[0].sin_cos(), angles[1].sin_cos());
         point.copy_from_slice(&[radius * x, radius * y, height]);
     }
-    Ok(Matrix { values, columns: 3 })
+    Ok(Matrix::wide(values, 3))
 }

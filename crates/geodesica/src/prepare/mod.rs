@@ -1,5 +1,6 @@
 //! From the user's rows to the distinct points that distances are measured between.
 
+mod centers;
 mod copies;
 mod given;
 mod mapping;
@@ -35,6 +36,8 @@ pub struct Points<'a> {
     pub(crate) recipe: Recipe,
     /// All rows as they were before PCA and the recipe's steps, if there are any.
     pub(crate) unmapped: Option<Rows>,
+    /// The seed, if neighbours may be approximate.
+    pub(crate) approximate: Option<u64>,
 }
 
 /// What neighbours are looked for in.
@@ -92,7 +95,7 @@ impl<'a> Points<'a> {
             Recipe { metric, columns, standardizing: None, pca: None, steps: Vec::new(), unit: 1.0 };
         if recipe.metric == Metric::Precomputed {
             let (store, copies) = given::training(data, context)?;
-            return Ok(Points { store, copies, recipe, unmapped: None });
+            return Ok(Points { store, copies, recipe, unmapped: None, approximate: None });
         }
 
         let is_sparse = Rows::stay_sparse(&data, params)?;
@@ -105,7 +108,7 @@ impl<'a> Points<'a> {
         }
         let mut unmapped = None;
         if let (Some(axes), Rows::Dense(matrix)) = (params.pca, &rows) {
-            let pca = recipe.pca.insert(Pca::fit(matrix.view(), axes, context)?);
+            let pca = recipe.pca.insert(Pca::fit(matrix.array().view(), axes, context)?);
             let projected;
             (projected, survey) = Rows::project(pca, matrix, context)?;
             unmapped = Some(std::mem::replace(&mut rows, projected));
@@ -121,7 +124,7 @@ impl<'a> Points<'a> {
 
         if !recipe.steps.is_empty() {
             (rows, survey) = (recipe.steps.iter().try_for_each(|step| step.apply(&mut rows, context)))
-                .and_then(|()| Rows::copy(rows.data(), is_sparse, context))
+                .and_then(|()| rows.again(context))
                 .map_err(|error| error.with_row(|row| first_rows[row]))?;
             // Rows that the metric cannot tell apart, such as multiples under cosine, are copies too.
             let alike = rows.copies(&survey.hashes);
@@ -134,7 +137,13 @@ impl<'a> Points<'a> {
             recipe.unit = scaling.divisors[0];
             recipe.steps.push_mut(Step::Scale(scaling)).apply(&mut rows, context)?;
         }
-        Ok(Points { store: Store::Features(rows), copies, recipe, unmapped })
+        Ok(Points {
+            store: Store::Features(rows),
+            copies,
+            recipe,
+            unmapped,
+            approximate: params.approximate_neighbors.then_some(params.seed),
+        })
     }
 
     /// New rows, made ready to be measured against these points.
@@ -160,7 +169,18 @@ impl<'a> Points<'a> {
     pub(crate) fn detach(self) -> Points<'static> {
         let store =
             if let Store::Features(rows) = self.store { Store::Features(rows) } else { Store::Nothing };
-        Points { store, copies: self.copies, recipe: self.recipe, unmapped: self.unmapped }
+        Points {
+            store,
+            copies: self.copies,
+            recipe: self.recipe,
+            unmapped: self.unmapped,
+            approximate: self.approximate,
+        }
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        let own = if let Store::Features(rows) = &self.store { Some(rows) } else { None };
+        own.into_iter().chain(&self.unmapped).map(Rows::bytes).sum::<usize>() + 8 * self.rows()
     }
 
     /// The number of rows, copies included.
@@ -182,7 +202,7 @@ impl<'a> Points<'a> {
     pub fn to_array(&self) -> Option<Array2<f64>> {
         let (rows, which) = self.features()?;
         Some(match rows {
-            Rows::Dense(matrix) => matrix.view().select(ndarray::Axis(0), &which),
+            Rows::Dense(matrix) => matrix.select(&which).ok()?.array().into_owned(),
             Rows::Sparse(_) => self.to_sparse()?.to_array(),
         })
     }

@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, Hasher};
 
 use super::copies::Copies;
 use super::matrix::{Matrix, Ranges, Survey, is_valid};
-use crate::context::{Buffer, Context};
+use crate::context::Context;
 use crate::data::{Data, Number, Sparse};
 use crate::error::{Error, Result};
 use crate::lists::{Link, Lists};
@@ -57,24 +57,43 @@ impl Rows {
     /// The principal components of `matrix`; a column of zeros if it has none.
     pub(super) fn project(pca: &Pca, matrix: &Matrix, context: &Context) -> Result<(Rows, Survey)> {
         let zeros = || ndarray::Array2::zeros((matrix.rows(), 1));
-        let projected = if pca.axes.is_empty() { zeros() } else { pca.transform(matrix.view()) };
+        let projected = if pca.axes.is_empty() { zeros() } else { pca.transform(matrix.array().view()) };
         Rows::copy(Data::Dense(projected.view()), false, context)
     }
 
-    pub fn data(&self) -> Data<'_, f64> {
+    /// A checked copy, with its survey.
+    pub(super) fn again(&self, context: &Context) -> Result<(Rows, Survey)> {
         match self {
-            Rows::Dense(matrix) => Data::Dense(matrix.view()),
-            Rows::Sparse(sparse) => Data::Sparse(sparse),
+            Rows::Dense(matrix) => Rows::copy(Data::Dense(matrix.array().view()), false, context),
+            Rows::Sparse(sparse) => Rows::copy(sparse.into(), true, context),
         }
     }
 
-    pub(super) fn duplicate(&self) -> Result<Rows> {
+    pub fn dim(&self) -> (usize, usize) {
+        match self {
+            Rows::Dense(matrix) => (matrix.rows(), matrix.columns),
+            Rows::Sparse(sparse) => (sparse.lists.len(), sparse.columns),
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        match self {
+            Rows::Dense(matrix) => matrix.bytes(),
+            Rows::Sparse(sparse) => sparse.lists.bytes(),
+        }
+    }
+
+    pub(super) fn select(&self, rows: &[usize]) -> Result<Rows> {
         Ok(match self {
-            Rows::Dense(Matrix { values, columns }) => {
-                Rows::Dense(Matrix { values: Buffer::copy_of(values)?, columns: *columns })
+            Rows::Dense(matrix) => Rows::Dense(matrix.select(rows)?),
+            Rows::Sparse(sparse) => {
+                Rows::Sparse(Sparse { lists: sparse.lists.select(rows), columns: sparse.columns })
             }
-            Rows::Sparse(sparse) => Rows::Sparse(sparse.clone()),
         })
+    }
+
+    pub(super) fn duplicate(&self) -> Result<Rows> {
+        self.select(&Vec::from_iter(0..self.dim().0))
     }
 
     pub(super) fn copies(&self, hashes: &[u64]) -> Copies {
@@ -86,9 +105,8 @@ impl Rows {
 
     /// Keeps only `rows`, which ascend.
     pub(super) fn keep(&mut self, rows: &[usize]) -> Result<()> {
-        match self {
-            Rows::Dense(matrix) => matrix.keep(rows)?,
-            Rows::Sparse(sparse) => sparse.lists = sparse.lists.select(rows),
+        if rows.len() < self.dim().0 {
+            *self = self.select(rows)?;
         }
         Ok(())
     }

@@ -42,7 +42,7 @@ impl Scaling {
 
     /// Mean 0 and population standard deviation 1. A constant column becomes zeros.
     pub(super) fn standardizing(rows: &Rows, ranges: &Ranges) -> Scaling {
-        let (count, columns) = rows.data().dim();
+        let (count, columns) = rows.dim();
         // Moments are taken of (x − low) / width, which neither overflows nor cancels.
         let widths: Vec<f64> =
             ranges.low.iter().zip(&ranges.high).map(|(low, high)| power_of_two_near(high - low)).collect();
@@ -51,8 +51,8 @@ impl Scaling {
             let term = |j: usize, x: f64| power((x - ranges.low[j]) * inverses[j] - centres[j]);
             let mut sums = vec![0.0; columns];
             match rows {
-                Rows::Dense(matrix) => matrix.values.chunks_exact(columns).for_each(|row| {
-                    sums.iter_mut().zip(row).enumerate().for_each(|(j, (sum, &x))| *sum += term(j, x));
+                Rows::Dense(matrix) => (0..count).map(|row| matrix.row(row)).for_each(|row| {
+                    sums.iter_mut().zip(&*row).enumerate().for_each(|(j, (sum, &x))| *sum += term(j, x));
                 }),
                 Rows::Sparse(sparse) => {
                     let mut zeros = vec![count; columns];

@@ -33,7 +33,8 @@ pub struct Spectrum {
     pub eigenvalues: Vec<f64>,
     /// Whether these are all of them, one for each embedded row.
     pub is_whole: bool,
-    /// For each positive one: if whole, its share of their sum; otherwise λ² / ‖B‖².
+    /// For each positive one: if whole, its share of their sum; otherwise λ² / ‖B‖². With landmarks, the
+    /// leading eigenvalues stand for all in that norm.
     pub shares: Vec<f64>,
 }
 
@@ -75,7 +76,7 @@ impl Spectrum {
         context: &Context,
     ) -> Result<Spectrum> {
         let rows = geodesics.rows_kept();
-        if rows <= WHOLE_SPECTRUM_UP_TO {
+        if rows <= WHOLE_SPECTRUM_UP_TO && embedding.landmarks.is_none() {
             let values = all_eigenvalues(geodesics, context)?;
             let positive = || values.iter().filter(|&&value| value > 0.0);
             let sum: f64 = positive().sum();
@@ -85,8 +86,14 @@ impl Spectrum {
                 shares: positive().map(|value| value / sum).collect(),
             });
         }
-        let rest = rows as f64 * reconstruction::scaled(geodesics, embedding, context)?;
-        let whole = rest * rest + embedding.scaled_eigenvalues.iter().map(|value| value * value).sum::<f64>();
+        let squares = |values: &[f64]| values.iter().map(|value| value * value).sum::<f64>();
+        let whole = match embedding.landmarks {
+            Some(_) => squares(&profile.scaled_eigenvalues),
+            None => {
+                (rows as f64 * reconstruction::scaled(geodesics, embedding, context)?).powi(2)
+                    + squares(&embedding.scaled_eigenvalues)
+            }
+        };
         let shares = profile.scaled_eigenvalues.iter().map(|value| value * value / whole).collect();
         Ok(Spectrum { eigenvalues: profile.eigenvalues.clone(), is_whole: false, shares })
     }

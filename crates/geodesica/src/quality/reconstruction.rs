@@ -15,6 +15,13 @@ pub fn reconstruction_error(geodesics: &Geodesics, embedding: &Embedding, contex
 
 /// The same in the geodesics' unit.
 pub(super) fn scaled(geodesics: &Geodesics, embedding: &Embedding, context: &Context) -> Result<f64> {
+    let is_exact = embedding.landmarks.is_none();
+    crate::params::require(
+        is_exact,
+        "the fit for a reconstruction error",
+        "exact",
+        "by landmarks; see its stress instead",
+    )?;
     let (rows, weights) = (geodesics.rows_kept() as f64, &geodesics.weights);
     let Layout(axes) = Layout::new(geodesics, &embedding.coordinates());
     // −2B = g² − a − aᵀ, where a is each row's mean squared geodesic less half of the mean of those.

@@ -23,13 +23,13 @@ impl Graph {
     /// embed the most rows. The variance is estimated from 64 landmarks.
     pub fn of_best_neighbors(points: &Points, components: Choice<usize>, context: &Context) -> Result<Graph> {
         // Near the number of rows the graph is complete, and Isomap is no more than PCA.
-        let most = (points.rows() / 3).max(CANDIDATES[0]);
+        let most = (points.distinct() / 3).max(CANDIDATES[0]);
         let candidates: Vec<usize> =
             CANDIDATES.iter().filter(|&&k| k <= most).map(|&k| k.min(points.rows() - 1)).collect();
         let neighborhood = Neighborhood::Nearest(candidates[candidates.len() - 1]);
         let edit = |_, links: &mut Vec<Link>| links.sort_unstable_by(Link::by_length);
         let all = Search { points, seekers: Seekers::All, neighborhood, edit: &edit, context }.run()?;
-        let counts = &points.copies.counts;
+        let counts = &*points.copies.votes();
         let needed: Vec<usize> =
             (0..all.len()).flat_map(|at| ranks(all.of(at), counts[at] as usize - 1, counts)).collect();
         let graph_at = |k: usize| {
@@ -65,7 +65,9 @@ impl Graph {
             curve[..dimension.min(curve.len())].last().copied().flatten().unwrap_or(1.0)
         };
         let best = tried().min_by(|a, b| variance(a.1).total_cmp(&variance(b.1)));
-        Ok(graph_at(best.expect("the last has the largest piece").0))
+        let measure = |_| crate::neighbors::recall(points, candidates[candidates.len() - 1], &all, context);
+        let recall = points.approximate.map(measure).transpose()?;
+        Ok(Graph { recall, ..graph_at(best.expect("the last has the largest piece").0) })
     }
 }
 

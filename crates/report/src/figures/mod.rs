@@ -17,7 +17,7 @@ pub(crate) use trials::trials;
 
 use crate::error::Result;
 use crate::findings::Findings;
-use crate::words::{say, some_of};
+use crate::words::{approximate, say, some_of};
 
 /// One figure, with the words that go with it.
 #[derive(Clone)]
@@ -64,7 +64,9 @@ impl Findings<'_> {
             maps::comparison(self),
         ];
         let mut figures: Vec<Figure> = all.into_iter().flatten().collect();
-        if let Some(left_out) = self.left_out() {
+        for left_out in
+            approximate(&self.model.approximations(), self.lang).into_iter().chain(self.left_out())
+        {
             let space = self.lang.pick(" ", "");
             figures
                 .iter_mut()

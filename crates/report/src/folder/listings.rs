@@ -92,7 +92,20 @@ impl Report<'_> {
             "是否将各特征标准化为均值 0、标准差 1",
         );
         list.add("standardize", params.standardize.to_string(), meaning);
+        if let Some(label) = words::approximate(&self.analysis.model.approximations(), lang) {
+            list.add("approximate", "true", label);
+            list.add(
+                "seed",
+                params.seed.to_string(),
+                lang.pick("The seed of its random choices", "随机种子"),
+            );
+        }
         let variants = [
+            (
+                "landmark_method",
+                params.landmarks.map(|_| name_of(params.landmark_method).into()),
+                lang.pick("How the landmarks were chosen", "地标的选取方法"),
+            ),
             (
                 "pca",
                 params.pca.map(Cell::from),

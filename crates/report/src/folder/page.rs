@@ -7,7 +7,7 @@ use super::Report;
 use super::listings::{Cell, Listing};
 use crate::error::Result;
 use crate::figures::escaped;
-use crate::words::{digits, say, some_of};
+use crate::words::{approximate, digits, say, some_of};
 
 const REFERENCES: &str = "<li>Tenenbaum, J. B., de Silva, V. and Langford, J. C. (2000). A global geometric framework for \
     nonlinear dimensionality reduction. <i>Science</i> 290, 2319–2323.</li>\n<li>Venna, J. and Kaski, S. (2001). \
@@ -37,6 +37,10 @@ pub(super) fn write(report: &Report) -> Result<()> {
             ))
         );
     }
+    page.extend(
+        approximate(&findings.model.approximations(), lang)
+            .map(|label| format!("<p class=\"notice\">{label}</p>\n")),
+    );
     if let Some(suspicion) = findings.suspicion() {
         let remedy = lang.pick(
             " Drop them with --repair, or choose fewer neighbours with -k auto.",

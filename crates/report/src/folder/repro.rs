@@ -54,6 +54,12 @@ fn arguments(report: &Report) -> Vec<String> {
     arguments.extend(params.pca.map(|axes| format!("pca={axes}")));
     arguments.extend(params.edge_kernel.map(|width| format!("edge_kernel={width:?}")));
     arguments.extend((params.density > 0.0).then(|| format!("density={:?}", params.density)));
+    arguments.extend(params.landmarks.map(|count| {
+        format!("landmarks={count},\n    landmark_method={:?}", name_of(params.landmark_method))
+    }));
+    arguments.extend(params.centers.map(|count| format!("centers={count}")));
+    arguments.extend(params.approximate_neighbors.then(|| "neighbors_algorithm=\"approximate\"".into()));
+    arguments.extend((params.seed != 0).then(|| format!("random_state={}", params.seed)));
     let given = |key: &str, value: &dyn std::fmt::Debug| format!("metric_params={{{key:?}: {value:?}}}");
     match &params.metric {
         Metric::Minkowski { p, weights } => {

@@ -4,6 +4,7 @@ mod chinese;
 mod paragraphs;
 
 pub use chinese::reading;
+use geodesica::Approximation;
 use serde::{Deserialize, Serialize};
 
 /// The language of a report.
@@ -59,4 +60,24 @@ pub(crate) fn some_of(items: impl IntoIterator<Item = impl ToString>, lang: Lang
     let mut shown: Vec<String> = items.by_ref().take(12).map(|item| item.to_string()).collect();
     shown.extend(items.next().map(|_| "…".into()));
     shown.join(lang.pick(", ", "、"))
+}
+
+/// The label of a result that is not exact.
+pub(crate) fn approximate(approximations: &[Approximation], lang: Lang) -> Option<String> {
+    let each = approximations.iter().map(|approximation| match approximation {
+        Approximation::Centers(count) => {
+            say!(lang, "{count} k-means centres stood for the samples", "以 {count} 个 k 均值中心代表样本")
+        }
+        Approximation::Recall(share) => say!(
+            lang,
+            "approximate neighbours, estimated recall {share:.3}",
+            "近似近邻，估计召回率 {share:.3}"
+        ),
+        Approximation::Landmarks(count) => {
+            say!(lang, "Landmark Isomap, {count} landmarks", "地标 Isomap，{count} 个地标")
+        }
+    });
+    let ways = each.collect::<Vec<_>>().join(lang.pick("; ", "；"));
+    (!ways.is_empty())
+        .then(|| say!(lang, "This result is approximate ({ways}).", "本结果为近似结果（{ways}）。"))
 }

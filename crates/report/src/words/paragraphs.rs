@@ -3,7 +3,7 @@
 use geodesica::{Choice, Metric, Neighborhood, Note, Remedy};
 use geodesica_tables::Remark;
 
-use super::{digits, say, some_of};
+use super::{approximate, digits, say, some_of};
 use crate::findings::{Findings, TRUST_NEIGHBORS};
 
 impl Findings<'_> {
@@ -154,6 +154,7 @@ impl Findings<'_> {
                 "嵌入维数取残差方差曲线的拐点。"
             )
         }));
+        text.extend(approximate(&self.model.approximations(), lang));
         text.extend(params.refine.then(|| {
             say!(
                 lang,

@@ -14,6 +14,11 @@ use crate::{Error, Problem, ReadOptions, Reading, Source, Table, interpret, miss
 
 /// Reads a table. Its numbers are finite, except for the NaN that `options.missing` asks for.
 pub fn read(source: &Source, options: &ReadOptions) -> Result<Table, Error> {
+    if let Source::Path(path) = source
+        && let Some(table) = crate::mapped::table(path, options)
+    {
+        return Ok(table);
+    }
     let mut reading = Reading { file: source.name(), ..Reading::default() };
     let bytes = source.bytes().map_err(|problem| reading.error(problem))?;
     let mut table = match bytes[..] {
@@ -37,7 +42,7 @@ pub fn read(source: &Source, options: &ReadOptions) -> Result<Table, Error> {
 }
 
 /// The readers of binary formats index by what the file claims, and panic on some damaged files.
-fn guarded<T>(read: impl FnOnce() -> Result<T, Problem>) -> Result<T, Problem> {
+pub(crate) fn guarded<T>(read: impl FnOnce() -> Result<T, Problem>) -> Result<T, Problem> {
     catch_unwind(AssertUnwindSafe(read))
         .unwrap_or_else(|_| Err(Problem::damaged("its parts do not fit together")))
 }

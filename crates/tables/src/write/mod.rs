@@ -13,6 +13,7 @@ use std::{
 
 use ndarray::ArrayView1;
 
+pub use npy::write_npy;
 pub use xlsx::sheet_width;
 
 use crate::{Error, Problem, Table, table::unnamed};
@@ -72,7 +73,7 @@ impl Table {
             Format::Csv => text::write(&columns, rows, b',', &mut output),
             Format::Tsv => text::write(&columns, rows, b'\t', &mut output),
             Format::Xlsx => output.write_all(&xlsx::workbook(self)?),
-            Format::Npy => npy::write(&self.values, &mut output),
+            Format::Npy => write_npy(self.values.dim(), self.values.iter().copied(), &mut output),
             Format::Parquet => parquet::write(&columns, &mut output),
         };
         written.and_then(|()| output.flush()).map_err(Problem::Unwritable)

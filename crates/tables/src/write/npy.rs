@@ -1,13 +1,17 @@
-//! NumPy's `.npy`.
+//! NumPy's `.npy`, of doubles in row-major order.
 
 use std::io::{self, Write};
 
-use ndarray::Array2;
-use npyz::WriterBuilder;
+use npyz::{WriteOptions, WriterBuilder};
 
-pub fn write(values: &Array2<f64>, output: &mut impl Write) -> io::Result<()> {
-    let shape = [values.nrows() as u64, values.ncols() as u64];
-    let mut writer = npyz::WriteOptions::new().default_dtype().shape(&shape).writer(output).begin_nd()?;
-    writer.extend(values.iter().copied())?;
+/// Writes an array of this shape from its values, row after row, as they come.
+pub fn write_npy(
+    shape: (usize, usize),
+    values: impl IntoIterator<Item = f64>,
+    output: &mut impl Write,
+) -> io::Result<()> {
+    let shape = [shape.0 as u64, shape.1 as u64];
+    let mut writer = WriteOptions::new().default_dtype().shape(&shape).writer(output).begin_nd()?;
+    writer.extend(values)?;
     writer.finish()
 }

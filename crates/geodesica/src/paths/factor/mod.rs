@@ -50,14 +50,16 @@ struct Step {
 
 impl Factor {
     /// `lists` is the graph in the numbering of `fronts`.
-    pub fn new(lists: &Lists, fronts: &Fronts, context: &Context) -> Result<Factor> {
+    pub fn new(lists: Lists, fronts: &Fronts, context: &Context) -> Result<Factor> {
         let work: u64 = fronts.fronts.iter().map(eliminate::work_of).sum();
         let tally = context.tally(Stage::Paths, 1, work + work / 4);
-        let lengths = eliminate::eliminate(lists, fronts, &tally)?;
+        let lengths = eliminate::eliminate(&lists, fronts, &tally)?;
+        let count = lists.len();
+        drop(lists);
         let mut upward = prune::prune(fronts, &lengths, &tally)?;
         drop(lengths);
-        let last = Link { to: lists.len() as u32 - 1, length: 0.0 };
-        (lists.len()..lists.len().next_multiple_of(LANES)).for_each(|_| upward.push([last]));
+        let last = Link { to: count as u32 - 1, length: 0.0 };
+        (count..count.next_multiple_of(LANES)).for_each(|_| upward.push([last]));
         Ok(Factor::with_slots(upward))
     }
 

@@ -1,0 +1,237 @@
+//! Approximate neighbours by NN-descent (Dong, Charikar and Li, 2011): a neighbour's neighbour is often a neighbour.
+//!
+//! Random projection trees give the first guesses. All of it runs on rows rounded to 16 bits, and exact
+//! distances then decide among the best.
+
+use fearless_simd::{Simd, SimdBase, SimdIntWiden, dispatch};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::SliceRandom;
+use rand::{RngExt, SeedableRng};
+
+use super::candidates::Candidates;
+use super::harvest::{Batch, Harvest};
+use super::quantized::{Frame, round};
+use super::{Search, products};
+use crate::context::{Buffer, Stage};
+use crate::error::Result;
+use crate::lists::{Link, NONE};
+
+const TREES: u64 = 6;
+const LEAF: usize = 64;
+const MOST_ROUNDS: usize = 12;
+
+/// The most fresh points, and the most others, that are compared around one point in a round.
+const MOST_JOINED: usize = 24;
+
+/// The rounded rows, one after another.
+struct Rounded {
+    integers: Buffer<i16>,
+    width: usize,
+    /// For each row, the size of the integer 1 and the squared length.
+    sizes: Vec<(f32, f32)>,
+}
+
+#[derive(Clone, Copy)]
+struct Guess {
+    key: f32,
+    to: u32,
+    is_fresh: bool,
+}
+
+/// Points whose pairs are to be compared, unless neither is among the first `fresh`.
+struct Group {
+    points: Vec<u32>,
+    fresh: usize,
+}
+
+impl Rounded {
+    fn new(search: &Search) -> Result<Option<Rounded>> {
+        const BLOCK: usize = 1024;
+        let (matrix, frame, context) = (search.matrix(), Frame::new(search), search.context);
+        let width = matrix.columns.next_multiple_of(32);
+        let (mut integers, mut sizes) =
+            (Buffer::zeroed(matrix.rows() * width)?, vec![(0.0, 0.0); matrix.rows()]);
+        let blocks = integers.chunks_mut(BLOCK * width).zip(sizes.chunks_mut(BLOCK)).enumerate();
+        let state = || Ok((vec![0.0; width], true));
+        let states = context.share_with(context.thread_count(), blocks, state, |(centred, fits), (block, (integers, sizes))| {
+            for (row, (integers, size)) in (block * BLOCK..).zip(integers.chunks_mut(width).zip(sizes)) {
+                let (step, square, error) = dispatch!(context.simd.level, _ => round(&matrix.row(row), &frame, centred, integers));
+                (*size, *fits) = ((step, square), *fits && error < 0.01);
+            }
+            context.check()
+        })?;
+        Ok(states.iter().all(|state| state.1).then_some(Rounded { integers, width, sizes }))
+    }
+
+    /// The keys from one point to `N` others.
+    #[inline(always)]
+    fn keys<S: Simd, const N: usize>(&self, simd: S, from: u32, to: [u32; N]) -> [f32; N] {
+        let (integers, lanes) = (&*self.integers, S::i16s::LEN);
+        let row = |point: u32| &integers[point as usize * self.width..][..self.width];
+        let (own, others, mut sums) = (row(from), to.map(row), [S::i32s::splat(simd, 0); N]);
+        for (at, own) in own.chunks_exact(lanes).enumerate() {
+            let own = S::i16s::from_slice(simd, own);
+            for (sum, other) in sums.iter_mut().zip(others) {
+                *sum += own.pairwise_dot_product(S::i16s::from_slice(simd, &other[at * lanes..][..lanes]));
+            }
+        }
+        let ((step, square), mut keys) = (self.sizes[from as usize], [0.0; N]);
+        for ((key, sum), to) in keys.iter_mut().zip(sums).zip(to) {
+            let other = self.sizes[to as usize];
+            *key = square + other.1 - 2.0 * step * other.0 * sum.reduce_sum() as f32;
+        }
+        keys
+    }
+
+    /// The leaves of a tree that halves each part by which of two random points is nearer.
+    #[inline(always)]
+    fn leaves<S: Simd>(&self, simd: S, seed: u64) -> Vec<Group> {
+        let (mut random, mut leaves) = (Xoshiro256PlusPlus::seed_from_u64(seed), Vec::new());
+        let mut all: Vec<(f32, u32)> = (0..self.sizes.len() as u32).map(|point| (0.0, point)).collect();
+        let mut open = vec![&mut all[..]];
+        while let Some(part) = open.pop() {
+            if part.len() <= LEAF {
+                leaves.push(Group { points: part.iter().map(|item| item.1).collect(), fresh: part.len() });
+                continue;
+            }
+            let poles = [(); 2].map(|()| part[random.random_range(0..part.len())].1);
+            for item in part.iter_mut() {
+                let [a, b] = self.keys(simd, item.1, poles);
+                item.0 = a - b;
+            }
+            part.select_nth_unstable_by(part.len() / 2, |a, b| a.0.total_cmp(&b.0));
+            open.extend(<[_; 2]>::from(part.split_at_mut(part.len() / 2)));
+        }
+        leaves
+    }
+}
+
+/// The best guesses of every point, each list ascending.
+struct Guesses {
+    all: Vec<Guess>,
+    each: usize,
+}
+
+impl Guesses {
+    fn of(&self, point: u32) -> &[Guess] {
+        &self.all[point as usize * self.each..][..self.each]
+    }
+
+    #[inline(always)]
+    fn compare<S: Simd>(&self, simd: S, rows: &Rounded, group: &Group, better: &mut Vec<(u32, u32, f32)>) {
+        let lists: Vec<&[Guess]> = group.points.iter().map(|&point| self.of(point)).collect();
+        let bounds: Vec<f32> = lists.iter().map(|list| list[self.each - 1].key).collect();
+        for (a, &from) in group.points[..group.fresh].iter().enumerate() {
+            for first in (a + 1..group.points.len()).step_by(4) {
+                let others =
+                    [0, 1, 2, 3].map(|lane| group.points[(first + lane).min(group.points.len() - 1)]);
+                for (b, key) in (first..group.points.len()).zip(rows.keys(simd, from, others)) {
+                    for (own, other) in [(a, group.points[b]), (b, from)] {
+                        if key < bounds[own]
+                            && !lists[own].iter().fold(false, |any, guess| any | (guess.to == other))
+                        {
+                            better.push((group.points[own], other, key));
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    /// Compares within each group, and returns the number of guesses that improved.
+    ///
+    /// Threads only read the guesses, which then change in a fixed order, so that a run repeats.
+    fn improve(&mut self, groups: &[Group], rows: &Rounded, search: &Search, pass: usize) -> Result<usize> {
+        const TASK: usize = 32;
+        let (context, mut changes) = (search.context, 0);
+        let tally = context.tally(Stage::Neighbors, pass, groups.len() as u64);
+        for groups in groups.chunks(32 * TASK) {
+            let mut found = vec![Vec::new(); groups.len().div_ceil(TASK)];
+            context.share(
+                context.thread_count(),
+                groups.chunks(TASK).zip(&mut found),
+                |(groups, better)| {
+                    dispatch!(context.simd.level, simd => for group in groups {
+                        self.compare(simd, rows, group, better);
+                    });
+                    tally.add(groups.len() as u64)
+                },
+            )?;
+            for (point, to, key) in found.into_iter().flatten() {
+                let list = &mut self.all[point as usize * self.each..][..self.each];
+                if key < list[self.each - 1].key && list.iter().all(|guess| guess.to != to) {
+                    let place = list.partition_point(|guess| guess.key <= key);
+                    list.copy_within(place..self.each - 1, place + 1);
+                    list[place] = Guess { key, to, is_fresh: true };
+                    changes += 1;
+                }
+            }
+        }
+        Ok(changes)
+    }
+
+    /// Around each point of `order`, those that it guesses and those that guess it.
+    fn groups(&mut self, order: &[u32], random: &mut Xoshiro256PlusPlus) -> Vec<Group> {
+        let mut around = vec![[Vec::new(), Vec::new()]; order.len()];
+        for (point, list) in self.all.chunks_mut(self.each).enumerate() {
+            for guess in list.iter_mut().filter(|guess| guess.to != NONE) {
+                let age = usize::from(!std::mem::take(&mut guess.is_fresh));
+                around[point][age].push(guess.to);
+                around[guess.to as usize][age].push(point as u32);
+            }
+        }
+        let group = |&point: &u32| {
+            let [mut points, mut old] =
+                std::mem::take(&mut around[point as usize]).map(|mut points: Vec<u32>| {
+                    points.sort_unstable();
+                    points.dedup();
+                    points.partial_shuffle(random, MOST_JOINED).0.to_vec()
+                });
+            let fresh = points.len();
+            old.retain(|point| !points.contains(point));
+            points.extend(old);
+            (fresh > 0).then_some(Group { points, fresh })
+        };
+        order.iter().filter_map(group).collect()
+    }
+}
+
+/// Finds about the `k` nearest of every point. Returns false, having found nothing, if the rows cannot be rounded.
+pub(super) fn search(search: &Search, k: usize, seed: u64, harvest: &Harvest) -> Result<bool> {
+    let (context, count) = (search.context, search.points.distinct());
+    let Some(rows) = Rounded::new(search)? else { return Ok(false) };
+    let each = k + (k / 2).max(6);
+    let mut guesses =
+        Guesses { all: vec![Guess { key: f32::INFINITY, to: NONE, is_fresh: false }; count * each], each };
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let mut trees: Vec<(u64, Vec<Group>)> = (0..TREES).map(|_| (random.random(), Vec::new())).collect();
+    context.for_each(trees.iter_mut(), |(seed, leaves)| {
+        *leaves = dispatch!(context.simd.level, simd => rows.leaves(simd, *seed))
+    })?;
+    for (_, leaves) in &trees {
+        guesses.improve(leaves, &rows, search, 1)?;
+    }
+    // In a tree's order, consecutive groups share rows, which are then in the cache.
+    let order: Vec<u32> = trees[0].1.iter().flat_map(|leaf| leaf.points.iter().copied()).collect();
+    for round in 0..MOST_ROUNDS {
+        let groups = guesses.groups(&order, &mut random);
+        if guesses.improve(&groups, &rows, search, 2 + round)? < count * each / 50 {
+            break;
+        }
+    }
+    drop(rows);
+
+    let state = || Ok((Batch::new(), Candidates::new(search, 1.0)));
+    let states =
+        context.share_with(context.thread_count(), order.chunks(256), state, |(batch, exact), points| {
+            points.iter().try_for_each(|&point| {
+                let known = guesses.of(point).iter().filter(|guess| guess.to != NONE);
+                let found: Vec<Link> = known.map(|guess| Link { to: guess.to, length: 0.0 }).collect();
+                products::measure(search, point as usize, &found, exact);
+                harvest.reap(batch, point, exact)
+            })?;
+            context.check()
+        })?;
+    states.into_iter().try_for_each(|(batch, _)| harvest.deliver(batch))?;
+    Ok(true)
+}
