@@ -78,6 +78,20 @@ impl Lists {
         lists
     }
 
+    /// The pieces of `starts`, each breadth first. Work in this order finds its neighbours in the cache.
+    pub fn breadth_first(&self, starts: impl IntoIterator<Item = u32>) -> Vec<u32> {
+        let (mut seen, mut order, mut next) = (vec![false; self.len()], Vec::with_capacity(self.len()), 0);
+        let mut is_new = |vertex: &u32| !std::mem::replace(&mut seen[*vertex as usize], true);
+        for start in starts {
+            order.extend(Some(start).filter(&mut is_new));
+            while let Some(&vertex) = order.get(next) {
+                order.extend(self.of(vertex as usize).iter().map(|link| link.to).filter(&mut is_new));
+                next += 1;
+            }
+        }
+        order
+    }
+
     /// The lists of the vertices in `order`, renumbered by their places in it.
     pub fn renumbered(&self, order: &[u32], scale: f64) -> Lists {
         let place = places(order, self.len());

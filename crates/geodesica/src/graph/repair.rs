@@ -114,8 +114,11 @@ type Pairs = Vec<(u32, Link)>;
 impl Graph {
     /// Looks for short circuits, without changing anything.
     pub fn find_short_circuits(&self, context: &Context) -> Result<ShortCircuits> {
-        let (count, scales) = (self.lists.len(), scales(&self.lists));
-        let (mut trusted, mut open, is_apart) = self.trust(&scales);
+        let count = self.lists.len();
+        let order = self.lists.breadth_first(0..count as u32);
+        let ordered = self.lists.renumbered(&order, 1.0);
+        let scales = scales(&ordered);
+        let (mut trusted, mut open, is_apart) = trust(ordered, &scales);
         for round in 1.. {
             let lists = super::undirected(Lists::grouped(count, trusted.iter().copied()));
             let mut detours = Detours::new(&lists, &scales);
@@ -125,16 +128,16 @@ impl Graph {
                 return Ok(ShortCircuits::default());
             }
             let doubted = Lists::grouped(count, open.iter().copied());
-            let mut found = vec![Vec::new(); count];
+            let mut found = vec![Vec::new(); count.div_ceil(256)];
             let tally = context.tally(Stage::Repair, round, count as u64);
             context.share_with(
                 context.threads_for(100 * open.len()),
-                found.chunks_mut(256).zip((0..).step_by(256)),
+                found.iter_mut().zip((0..).step_by(256)),
                 || Ok(Detours::new(&lists, &scales)),
                 |detours, (found, first)| {
-                    let doubting = (first..).zip(found).filter(|(vertex, _)| !doubted.of(*vertex).is_empty());
-                    doubting
-                        .for_each(|(vertex, found)| *found = detours.to(vertex as u32, doubted.of(vertex)));
+                    let doubting = (first..count).take(256).filter(|&vertex| !doubted.of(vertex).is_empty());
+                    *found =
+                        doubting.flat_map(|vertex| detours.to(vertex as u32, doubted.of(vertex))).collect();
                     tally.add(256)
                 },
             )?;
@@ -154,10 +157,10 @@ impl Graph {
         }
 
         let first = self.copies.first_rows();
-        let edge = |(from, link): &(u32, Link)| Edge {
-            from: first[*from as usize],
-            to: first[link.to as usize],
-            length: link.length,
+        let first: Vec<usize> = order.iter().map(|&vertex| first[vertex as usize]).collect();
+        let edge = |(from, link): &(u32, Link)| {
+            let (a, b) = (first[*from as usize], first[link.to as usize]);
+            Edge { from: a.min(b), to: a.max(b), length: link.length }
         };
         let mut links: Vec<Edge> = open.iter().map(edge).collect();
         links.sort_unstable_by_key(|edge| (edge.from, edge.to));
@@ -167,44 +170,6 @@ impl Graph {
         strays.sort_unstable();
         strays.dedup();
         Ok(ShortCircuits { links, strays })
-    }
-
-    /// The trusted links, the others, and which vertices only a long link holds to the rest.
-    fn trust(&self, scales: &[f64]) -> (Pairs, Pairs, Vec<bool>) {
-        let count = self.lists.len();
-        let score =
-            |(from, link): &(u32, Link)| link.length / scales[*from as usize].min(scales[link.to as usize]);
-        let mut pairs: Vec<_> = self
-            .lists
-            .pairs()
-            .filter(|(from, link)| *from < link.to)
-            .map(|pair| (score(&pair), pair))
-            .collect();
-        pairs.sort_by_key(|(score, _)| score.to_bits());
-
-        // Kruskal's method, noting the scores at which two large parts meet.
-        let (mut unions, mut meetings) = (Unions::new(count), Vec::new());
-        let is_large = |unions: &mut Unions, vertex: u32| 20 * unions.size(vertex) >= count;
-        let in_forest: Vec<bool> = (pairs.iter())
-            .map(|&(score, (from, link))| {
-                let are_large = is_large(&mut unions, from) && is_large(&mut unions, link.to);
-                let joins = unions.join(from, link.to);
-                meetings.extend((joins && are_large).then_some(score));
-                joins
-            })
-            .collect();
-        let usual = pairs.get(pairs.len().min(count * NEAR * 23 / 40) / 2).map_or(0.0, |pair| pair.0);
-        let most = usual.max(trusted_score(&meetings, is_curve(&self.lists)));
-
-        let mut unions = Unions::new(count);
-        let (mut trusted, mut open) = (Vec::new(), Vec::new());
-        for ((score, pair), in_forest) in pairs.into_iter().zip(in_forest) {
-            if score <= most && in_forest {
-                unions.join(pair.0, pair.1.to);
-            }
-            if score <= most || in_forest { trusted.push(pair) } else { open.push(pair) }
-        }
-        (trusted, open, (0..count as u32).map(|vertex| !is_large(&mut unions, vertex)).collect())
     }
 
     /// Drops the short circuits. No piece of the graph is cut in two.
@@ -220,6 +185,41 @@ impl Graph {
         self.short_circuits = Some(found);
         Ok(self)
     }
+}
+
+/// The trusted links, the others, and which vertices only a long link holds to the rest.
+fn trust(lists: Lists, scales: &[f64]) -> (Pairs, Pairs, Vec<bool>) {
+    let (count, is_curve) = (lists.len(), is_curve(&lists));
+    let score =
+        |(from, link): &(u32, Link)| link.length / scales[*from as usize].min(scales[link.to as usize]);
+    let mut pairs: Vec<_> =
+        self.lists.pairs().filter(|(from, link)| *from < link.to).map(|pair| (score(&pair), pair)).collect();
+    drop(lists);
+    pairs.sort_unstable_by_key(|(score, _)| score.to_bits());
+
+    // Kruskal's method, noting the scores at which two large parts meet.
+    let (mut unions, mut meetings) = (Unions::new(count), Vec::new());
+    let is_large = |unions: &mut Unions, vertex: u32| 20 * unions.size(vertex) >= count;
+    let in_forest: Vec<bool> = (pairs.iter())
+        .map(|&(score, (from, link))| {
+            let are_large = is_large(&mut unions, from) && is_large(&mut unions, link.to);
+            let joins = unions.join(from, link.to);
+            meetings.extend((joins && are_large).then_some(score));
+            joins
+        })
+        .collect();
+    let usual = pairs.get(pairs.len().min(count * NEAR * 23 / 40) / 2).map_or(0.0, |pair| pair.0);
+    let most = usual.max(trusted_score(&meetings, is_curve));
+
+    let mut unions = Unions::new(count);
+    let (mut trusted, mut open) = (Vec::new(), Vec::new());
+    for ((score, pair), in_forest) in pairs.into_iter().zip(in_forest) {
+        if score <= most && in_forest {
+            unions.join(pair.0, pair.1.to);
+        }
+        if score <= most || in_forest { trusted.push(pair) } else { open.push(pair) }
+    }
+    (trusted, open, (0..count as u32).map(|vertex| !is_large(&mut unions, vertex)).collect())
 }
 
 /// The highest score that is trusted, given the ascending scores at which large parts met.

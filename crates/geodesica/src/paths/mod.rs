@@ -25,6 +25,9 @@ use crate::lists::{NONE, places};
 use crate::params::Paths;
 use crate::prepare::power_of_two_near;
 
+/// In a larger graph, the order of the vertices in memory decides the speed.
+const CACHED_VERTICES: usize = 30_000;
+
 /// The lengths of the shortest paths within the largest piece of a graph.
 pub struct Geodesics {
     route: Route,
@@ -72,11 +75,19 @@ impl Geodesics {
     }
 
     fn unstored(graph: &Graph, paths: Paths, all_pairs: bool, context: &Context) -> Result<Geodesics> {
-        let kept = graph.kept();
+        let mut kept = graph.kept();
+        let is_large = kept.len() > CACHED_VERTICES;
+        if is_large {
+            kept = graph.lists.breadth_first([kept[0]]);
+        }
         let lengths = kept.iter().flat_map(|&vertex| graph.lists.of(vertex as usize)).map(|link| link.length);
         let unit = power_of_two_near(lengths.reduce(f64::max).unwrap_or(1.0));
-        let (route, order) =
-            Route::choose(graph.lists.renumbered(&kept, unit.recip()), paths, all_pairs, context)?;
+        let mut lists = graph.lists.renumbered(&kept, unit.recip());
+        if is_large {
+            // Its lists must ascend.
+            lists = lists.reversed();
+        }
+        let (route, order) = Route::choose(lists, paths, all_pairs, context)?;
         let order: Vec<u32> = order.into_iter().map(|index| kept[index as usize]).collect();
         let numbers = places(&order, graph.lists.len());
         let of_row = graph.copies.vertex_of.iter().map(|&vertex| numbers[vertex as usize]).collect();

@@ -57,7 +57,9 @@ impl Route {
         }
         // Long paths are found in few sweeps only if their vertices are met in turn.
         let order = thin_levels(lists, 0).and_then(|order| thin_levels(lists, order[count - 1]));
-        let order = order.unwrap_or_else(|| plain::order(lists));
+        let is_stored = all_pairs && can_store();
+        let order =
+            order.unwrap_or_else(|| if is_stored { plain::order(lists) } else { lists.breadth_first([0]) });
         Ok((Route::Plain(lists.renumbered(&order, 1.0)), order))
     }
 

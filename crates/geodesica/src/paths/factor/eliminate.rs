@@ -1,9 +1,11 @@
 //! Filling the graph in, so that every shortest path has a form that first climbs and then descends.
 
+use std::ops::Range;
+
 use fearless_simd::{Simd, SimdBase, dispatch};
 
 use super::fronts::{Front, Fronts};
-use crate::context::{Buffer, Tally};
+use crate::context::{Buffer, Context, Tally};
 use crate::error::Result;
 use crate::lists::{Lists, NONE};
 
@@ -12,6 +14,8 @@ pub(super) const PAD: usize = 8;
 
 /// The pivots that are applied together: enough to hide a row's load and store, few enough to stay in cache.
 const PIVOTS_TOGETHER: usize = 32;
+
+const COLUMNS_TOGETHER: usize = 128;
 
 /// Where a row starts in a padded lower triangle. What lies on or past the diagonal means nothing.
 fn start_of(row: usize) -> usize {
@@ -45,7 +49,7 @@ pub(super) fn eliminate(lists: &Lists, fronts: &Fronts, tally: &Tally) -> Result
         let mut last = front.len();
         while last > front.border_len() {
             let first = last.saturating_sub(PIVOTS_TOGETHER).max(front.border_len());
-            dispatch!(tally.context.simd.level, simd => apply_pivots(simd, &mut matrix, first, last));
+            apply_pivots(&mut matrix, first, last, tally.context)?;
             tally.add(work_of(front) / front.pivots.len() as u64 * (last - first) as u64)?;
             last = first;
         }
@@ -75,21 +79,55 @@ fn lower(length: &mut f64, other: f64) {
 }
 
 /// Adds to each row before `last` the ways through those of the pivots `first..last` that come after it.
-#[inline(always)]
-fn apply_pivots<S: Simd>(simd: S, matrix: &mut [f64], first: usize, last: usize) {
-    let mut ways = [(0, 0.0); PIVOTS_TOGETHER + 1];
-    for row in (1..last - 1).rev() {
+fn apply_pivots(matrix: &mut [f64], first: usize, last: usize, context: &Context) -> Result<()> {
+    const BAND: usize = 32;
+    // Among the pivots each row needs the later ones. The rows before them need only the pivots.
+    let shared = if first >= 512 { first } else { 0 };
+    dispatch!(context.simd.level, simd => for row in (shared.max(1)..last - 1).rev() {
         let (target, after) = matrix[start_of(row)..].split_at_mut(start_of(row + 1) - start_of(row));
-        let mut count = 0;
-        for pivot in first.max(row + 1)..last {
-            let start = start_of(pivot) - start_of(row + 1);
-            ways[count] = (start, after[start + row]);
-            count += usize::from(after[start + row] < f64::INFINITY);
-        }
+        let (ways, count) = ways_from(row, first.max(row + 1)..last, after, row + 1);
         if count > 0 {
             relax(simd, target, after, &ways[..count]);
         }
+    });
+    if shared == 0 {
+        return Ok(());
     }
+    let (mut rest, pivots) = matrix.split_at_mut(start_of(first));
+    let bands = (0..first)
+        .step_by(BAND)
+        .rev()
+        .map(|top| (top, rest.split_off_mut(start_of(top)..).expect("a later band's start")));
+    context.share(context.threads_for(first * first * (last - first) / 50), bands, |(top, band)| {
+        let rows = top..first.min(top + BAND);
+        let ways: Vec<_> = rows.clone().map(|row| ways_from(row, first..last, pivots, first)).collect();
+        // A part of the pivots' rows at a time, so that it stays in the cache for the whole band.
+        dispatch!(context.simd.level, simd => for column in (0..rows.end).step_by(COLUMNS_TOGETHER) {
+            for (row, (ways, count)) in rows.clone().zip(&ways).filter(|(row, (_, count))| *row >= column && *count > 0) {
+                let target = &mut band[start_of(row) - start_of(top)..start_of(row + 1) - start_of(top)][column..];
+                let width = target.len().min(COLUMNS_TOGETHER);
+                relax(simd, &mut target[..width], &pivots[column..], &ways[..*count]);
+            }
+        });
+        Ok(())
+    })
+}
+
+/// Where the `pivots` that `row` is linked to start in `after`, whose first row is `top`, with the links' lengths.
+#[inline(always)]
+fn ways_from(
+    row: usize,
+    pivots: Range<usize>,
+    after: &[f64],
+    top: usize,
+) -> ([(usize, f64); PIVOTS_TOGETHER + 1], usize) {
+    let (mut ways, mut count) = ([(0, 0.0); PIVOTS_TOGETHER + 1], 0);
+    for pivot in pivots {
+        let start = start_of(pivot) - start_of(top);
+        ways[count] = (start, after[start + row]);
+        count += usize::from(after[start + row] < f64::INFINITY);
+    }
+    (ways, count)
 }
 
 /// For each `(start, length)`, lowers `target` to `length` plus the row at `start` in `rows`.
