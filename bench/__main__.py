@@ -1,15 +1,22 @@
-"""bench/run [SUITE [WORD]]: every suite, one suite, or those of its cases whose names hold WORD."""
+"""bench/run [SUITE [WORD]]: every suite, one suite, or those of its cases whose names match WORD."""
 
 import argparse
+import re
 
-from . import dropin, fit, report, variants
+from . import dropin, fit, report, scale, variants
 
-SUITES = {"fit": fit.run, "dropin": dropin.run, "report": report.run, "variants": variants.run}
+SUITES = {
+    "fit": fit.run,
+    "dropin": dropin.run,
+    "report": report.run,
+    "variants": variants.run,
+    "scale": scale.run,
+}
 
 parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
 parser.add_argument("suite", nargs="?", choices=SUITES)
 parser.add_argument("word", nargs="?", default="")
 arguments = parser.parse_args()
 for name, run in SUITES.items():
-    if arguments.suite in (None, name):
-        run(lambda case: arguments.word in case)
+    if arguments.suite == name or (arguments.suite is None and name != "scale"):
+        run(lambda case: re.search(arguments.word, case) is not None)

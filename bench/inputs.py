@@ -30,14 +30,20 @@ def digits() -> Array:
     return jittered(load_digits().data)
 
 
-def fashion(part: str = "t10k") -> Array:
+def fashion_bytes(part: str) -> NDArray[np.uint8]:
     """Fashion-MNIST (Xiao, Rasul and Vollgraf 2017), from Debian's dataset-fashion-mnist."""
     pixels = gzip.decompress((FASHION / f"{part}-images-idx3-ubyte.gz").read_bytes())
-    return jittered(np.frombuffer(pixels, np.uint8, offset=16).reshape(-1, 784).astype(np.float64))
+    return np.frombuffer(pixels, np.uint8, offset=16).reshape(-1, 784)
+
+
+def fashion() -> Array:
+    return jittered(fashion_bytes("t10k").astype(np.float64))
 
 
 def fashion_labels() -> NDArray[np.uint8]:
-    return np.frombuffer(gzip.decompress((FASHION / "t10k-labels-idx1-ubyte.gz").read_bytes()), np.uint8, offset=8)
+    return np.frombuffer(
+        gzip.decompress((FASHION / "t10k-labels-idx1-ubyte.gz").read_bytes()), np.uint8, offset=8
+    )
 
 
 def public(name: str) -> Array:

@@ -26,7 +26,9 @@ SEEDS = range(1000, 1010)
 Rows = Iterator[tuple[str, str, str]]
 
 
-def drawn(name: str, seed: int, rows: int = 2000, noise: float = 0.05, strays: int = 0) -> tuple[Array, Array]:
+def drawn(
+    name: str, seed: int, rows: int = 2000, noise: float = 0.05, strays: int = 0
+) -> tuple[Array, Array]:
     random = np.random.default_rng(seed)
     points, truth = geodesica.sample(name, rows, seed)
     points = points + noise * random.standard_normal(points.shape)
@@ -46,21 +48,41 @@ def disparity(points: Array, truth: Array, **params: Any) -> float:
     return float(procrustes(truth, found[: len(truth)])[2])
 
 
-def gain(name: str, make: Callable[[int], tuple[Array, Array]], change: dict[str, Any], **params: Any) -> tuple[str, str, str]:
-    before, after = (np.median([disparity(*make(seed), **params | extra) for seed in SEEDS]) for extra in ({}, change))
+def gain(
+    name: str, make: Callable[[int], tuple[Array, Array]], change: dict[str, Any], **params: Any
+) -> tuple[str, str, str]:
+    before, after = (
+        np.median([disparity(*make(seed), **params | extra) for seed in SEEDS]) for extra in ({}, change)
+    )
     return f"{name}, disparity", f"{before:.2g}", f"{after:.2g}"
 
 
 def timed(name: str, points: Array, **change: Any) -> tuple[str, str, str]:
-    before, after = (best_of(partial(Isomap(**{"n_neighbors": 10} | extra).fit, points), 1.0) for extra in ({}, change))
+    before, after = (
+        best_of(partial(Isomap(**{"n_neighbors": 10} | extra).fit, points), 1.0) for extra in ({}, change)
+    )
     return f"{name}, time", duration(before.seconds), duration(after.seconds)
 
 
 def auto() -> Rows:
-    for name, rows, noise in [("swiss-roll", 2000, 0.05), ("swiss-roll", 1000, 0.5), ("s-curve", 1000, 0.1), ("spiral", 1000, 0.5)]:
-        found = np.array([[disparity(*drawn(name, seed, rows, noise), n_neighbors=k) for k in ["auto", *range(3, 51)]] for seed in SEEDS])
+    for name, rows, noise in [
+        ("swiss-roll", 2000, 0.05),
+        ("swiss-roll", 1000, 0.5),
+        ("s-curve", 1000, 0.1),
+        ("spiral", 1000, 0.5),
+    ]:
+        found = np.array(
+            [
+                [disparity(*drawn(name, seed, rows, noise), n_neighbors=k) for k in ["auto", *range(3, 51)]]
+                for seed in SEEDS
+            ]
+        )
         ratio = np.median(found[:, 0] / found[:, 1:].min(axis=1))
-        yield f"`auto` k, {name} of {rows}, noise {noise}, disparity", f"{np.median(found[:, 8]):.2g}", f"{np.median(found[:, 0]):.2g} ({ratio:.2f}× the best k's)"
+        yield (
+            f"`auto` k, {name} of {rows}, noise {noise}, disparity",
+            f"{np.median(found[:, 8]):.2g}",
+            f"{np.median(found[:, 0]):.2g} ({ratio:.2f}× the best k's)",
+        )
     yield timed("`auto` k, roll of 10,000", inputs.roll(10_000), n_neighbors="auto")
     yield timed("`auto` k, Fashion-MNIST", inputs.fashion(), n_neighbors="auto")
 
@@ -72,7 +94,10 @@ def repair() -> Rows:
     yield gain("`repair`, 40 strays", partial(roll, strays=40), change)
     yield gain("`repair`, noise 0.8", partial(roll, noise=0.8), change)
     angles = (np.random.default_rng(seed).random(500) * 2 * np.pi for seed in range(1000, 2000))
-    cuts = [len(Isomap(n_neighbors=15, repair=True).fit(np.c_[np.cos(at), np.sin(at)]).short_circuits_) > 0 for at in angles]
+    cuts = [
+        len(Isomap(n_neighbors=15, repair=True).fit(np.c_[np.cos(at), np.sin(at)]).short_circuits_) > 0
+        for at in angles
+    ]
     yield "`repair`, circles of 500 that lose a link, of 1,000", "", str(sum(cuts))
     for rows in (10_000, 100_000):
         isomap = Isomap(n_neighbors=10).fit(drawn("swiss-roll", 0, rows, strays=rows // 50)[0])
@@ -88,7 +113,9 @@ def shapes() -> Rows:
     yield gain("`density=1`, roll", partial(drawn, "swiss-roll"), {"density": 1})
     for width in (1, 3):
         yield gain(f"`edge_kernel={width}`, roll", partial(drawn, "swiss-roll"), {"edge_kernel": width})
-    yield gain("`edge_kernel=3`, roll, noise 0.8", partial(drawn, "swiss-roll", noise=0.8), {"edge_kernel": 3})
+    yield gain(
+        "`edge_kernel=3`, roll, noise 0.8", partial(drawn, "swiss-roll", noise=0.8), {"edge_kernel": 3}
+    )
 
 
 def held_out(points: Array, classes: Any, **params: Any) -> str:
@@ -105,7 +132,11 @@ def classes() -> Rows:
     for name, (points, y), width in [("digits", digits, 10), ("Fashion-MNIST", fashion, 500)]:
         plain = held_out(points, y)
         yield f"`supervised`, {name}, held-out accuracy", plain, held_out(points, y, supervised=True)
-        yield f"`edge_kernel={width}`, {name}, held-out accuracy", plain, held_out(points, y, edge_kernel=width)
+        yield (
+            f"`edge_kernel={width}`, {name}, held-out accuracy",
+            plain,
+            held_out(points, y, edge_kernel=width),
+        )
 
 
 def inverse() -> Rows:
@@ -113,20 +144,37 @@ def inverse() -> Rows:
         known, new = train_test_split(points, test_size=0.2, random_state=SEEDS[0])
         models = PCA(2).fit(known), Isomap(n_neighbors=10).fit(known)
         spread = np.linalg.norm(new - known.mean(axis=0))
-        linear, ours = (np.linalg.norm(model.inverse_transform(model.transform(new)) - new) / spread for model in models)
+        linear, ours = (
+            np.linalg.norm(model.inverse_transform(model.transform(new)) - new) / spread for model in models
+        )
         yield f"`inverse_transform`, held-out {name}, relative error", f"{linear:.2g} (PCA)", f"{ours:.2g}"
 
 
 def peers() -> Rows:
     for name, points in [("roll", inputs.roll(10_000)), ("Fashion-MNIST", inputs.fashion())]:
         flat = Isomap(n_neighbors=10).fit_transform(points)
-        theirs, ours = best_of(partial(manifold.trustworthiness, points, flat)), best_of(partial(geodesica.quality, points, flat))
+        theirs, ours = (
+            best_of(partial(manifold.trustworthiness, points, flat)),
+            best_of(partial(geodesica.quality, points, flat)),
+        )
         assert abs(theirs.result - ours.result.trustworthiness) < 1e-9
-        yield f"`quality` (all four), {name}, time", f"{duration(theirs.seconds)} (scikit-learn's trustworthiness)", duration(ours.seconds)
+        yield (
+            f"`quality` (all four), {name}, time",
+            f"{duration(theirs.seconds)} (scikit-learn's trustworthiness)",
+            duration(ours.seconds),
+        )
     points = points[:3000]
-    theirs = best_of(lambda: manifold.Isomap(n_neighbors=10, n_jobs=-1).fit(PCA(50, svd_solver="covariance_eigh").fit_transform(points)))
+    theirs = best_of(
+        lambda: manifold.Isomap(n_neighbors=10, n_jobs=-1).fit(
+            PCA(50, svd_solver="covariance_eigh").fit_transform(points)
+        )
+    )
     ours = best_of(lambda: Isomap(n_neighbors=10, pca=50).fit(points))
-    yield "`pca=50`, Fashion-MNIST of 3,000, time", f"{duration(theirs.seconds)} (scikit-learn)", duration(ours.seconds)
+    yield (
+        "`pca=50`, Fashion-MNIST of 3,000, time",
+        f"{duration(theirs.seconds)} (scikit-learn)",
+        duration(ours.seconds),
+    )
 
 
 def run(wanted: Callable[[str], bool]) -> None:

@@ -56,13 +56,21 @@ def test_repair_lists_the_strays_and_their_links():
 
 
 def test_clean_data_raises_no_alarm():
-    clean = [geodesica.sample(name)[0] for name in ["swiss-roll", "swiss-hole", "s-curve", "spiral", "fishbowl"]]
+    clean = [
+        geodesica.sample(name)[0] for name in ["swiss-roll", "swiss-hole", "s-curve", "spiral", "fishbowl"]
+    ]
     circles = [np.c_[np.cos(at), np.sin(at)] for at in np.random.default_rng(1).random((50, 400)) * 2 * np.pi]
-    assert not [points for points in [*clean, *circles, DIGITS] if Isomap(n_neighbors=12).fit(points).short_circuits_.size]
+    assert not [
+        points
+        for points in [*clean, *circles, DIGITS]
+        if Isomap(n_neighbors=12).fit(points).short_circuits_.size
+    ]
 
 
 def test_the_dimension_is_found():
-    cubes = [(np.c_[np.sin(at), np.cos(at)], at.shape[1]) for at in (2 * RANDOM.random((2000, d)) for d in (3, 5))]
+    cubes = [
+        (np.c_[np.sin(at), np.cos(at)], at.shape[1]) for at in (2 * RANDOM.random((2000, d)) for d in (3, 5))
+    ]
     for points, dimension in [(geodesica.sample("spiral")[0], 1), (ROLL, 2), *cubes]:
         assert Isomap(n_neighbors=12, n_components="auto").fit_transform(points).shape[1] == dimension
         assert Isomap(n_neighbors=12).fit(points).intrinsic_dimension_ == dimension
@@ -81,7 +89,10 @@ def test_supervision_helps_held_out_rows_even_with_few_labels():
 def test_pca_first_equals_the_pipeline(columns):
     points = ROLL[:500] @ RANDOM.standard_normal((3, columns)) + RANDOM.standard_normal((500, columns))
     pca = PCA(6, svd_solver="full").fit(points[:400])
-    theirs, ours = manifold.Isomap(n_neighbors=8).fit(pca.transform(points[:400])), Isomap(n_neighbors=8, pca=6).fit(points[:400])
+    theirs, ours = (
+        manifold.Isomap(n_neighbors=8).fit(pca.transform(points[:400])),
+        Isomap(n_neighbors=8, pca=6).fit(points[:400]),
+    )
     assert_allclose(ours.transform(points), theirs.transform(pca.transform(points)), atol=1e-4)
 
 
@@ -106,12 +117,17 @@ def test_quality_of_any_embedding(columns, metric):
     points = RANDOM.random((700, columns))
     isomap = Isomap(n_neighbors=7, metric=metric).fit(points)
     found = geodesica.quality(points, isomap.embedding_, 7, metric=metric)
-    assert_allclose(found.trustworthiness, manifold.trustworthiness(points, isomap.embedding_, n_neighbors=7, metric=metric))
+    assert_allclose(
+        found.trustworthiness,
+        manifold.trustworthiness(points, isomap.embedding_, n_neighbors=7, metric=metric),
+    )
     assert_allclose([found.residual_variance, found.stress], [isomap.residual_variance_, isomap.stress_])
 
 
 def test_a_sweep_shows_pieces_then_a_good_fit_then_short_circuits_then_pca():
-    found = pd.DataFrame(geodesica.sweep(ROLL[:2000], [3, 8, 12, 50, 600], FLAT[:2000, 0] // 20)).set_index("k")
+    found = pd.DataFrame(geodesica.sweep(ROLL[:2000], [3, 8, 12, 50, 600], FLAT[:2000, 0] // 20)).set_index(
+        "k"
+    )
     assert_array_equal(found.pieces > 1, [True, False, False, False, False])
     assert_array_equal(found.short_circuits[[8, 12, 50]] > 0, [False, False, True])
     assert found.residual_variance[[8, 12]].max() < 0.002 < 0.02 < found.residual_variance[50]
@@ -124,11 +140,15 @@ def test_figures_show_in_a_notebook(tmp_path):
     assert figures._repr_html_().count("<img") == 6
     figures["embedding_2d"].save(tmp_path / "a.svg")
     assert "&lt;a&gt;" in (tmp_path / "a.svg").read_text("utf-8")
-    assert "input_pca_isomap" not in geodesica.plot(Isomap(metric="precomputed").fit(cdist(ROLL[:99], ROLL[:99])))
+    assert "input_pca_isomap" not in geodesica.plot(
+        Isomap(metric="precomputed").fit(cdist(ROLL[:99], ROLL[:99]))
+    )
 
 
 def run(folder, arguments):
-    return subprocess.run(["geodesica", *arguments.split()], cwd=folder, check=True, capture_output=True, encoding="utf-8")
+    return subprocess.run(
+        ["geodesica", *arguments.split()], cwd=folder, check=True, capture_output=True, encoding="utf-8"
+    )
 
 
 def test_the_command_warns_of_short_circuits_and_sweeps(tmp_path):
@@ -142,10 +162,16 @@ def test_the_command_warns_of_short_circuits_and_sweeps(tmp_path):
 
 @pytest.mark.parametrize(
     "options",
-    ["-k auto -d auto", "-k 40 --repair --refine", "--supervised --labels class --density 0.5 --pca 2 --edge-kernel 9"],
+    [
+        "-k auto -d auto",
+        "-k 40 --repair --refine",
+        "--supervised --labels class --density 0.5 --pca 2 --edge-kernel 9",
+    ],
 )
 def test_a_report_of_a_variant_repeats_by_script_and_by_model(tmp_path, options):
-    pd.DataFrame(ROLL[:900], columns=["a", "b", "c"]).assign(**{"class": ["x", "y", ""] * 300}).to_csv(tmp_path / "in.csv")
+    pd.DataFrame(ROLL[:900], columns=["a", "b", "c"]).assign(**{"class": ["x", "y", ""] * 300}).to_csv(
+        tmp_path / "in.csv"
+    )
     run(tmp_path, f"report in.csv -o out {options}")
     expected = pd.read_excel(next(tmp_path.glob("out/*.xlsx")), "Embedding").filter(like="Dim")
     subprocess.run(["python", "out/repro_isomap_isomap.py"], cwd=tmp_path, check=True)

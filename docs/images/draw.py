@@ -52,14 +52,22 @@ change("edge-kernel", roll, along, edge_kernel=1)
 
 digits, classes = load_digits(return_X_y=True)
 fits = {title: Isomap(n_neighbors=10, supervised=title != "plain") for title in ("plain", "supervised=True")}
-placed = {f"held-out digits, {title}": fit.fit(digits[::2], classes[::2]).transform(digits[1::2]) for title, fit in fits.items()}
+placed = {
+    f"held-out digits, {title}": fit.fit(digits[::2], classes[::2]).transform(digits[1::2])
+    for title, fit in fits.items()
+}
 pair("supervised", classes[1::2], placed, "tab10")
-models = {"the roll from the side, after PCA and back": PCA(2).fit(roll), "after Isomap and back": Isomap(n_neighbors=10).fit(roll)}
+models = {
+    "the roll from the side, after PCA and back": PCA(2).fit(roll),
+    "after Isomap and back": Isomap(n_neighbors=10).fit(roll),
+}
 standing = {title: model.inverse_transform(model.transform(roll))[:, :2] for title, model in models.items()}
 pair("inverse", along, standing)
 
 angles = 2 * random.random((2000, 3))
-geodesica.plot(Isomap(n_neighbors=12).fit(np.c_[np.sin(angles), np.cos(angles)]))["residual_variance"].save(HERE / "auto-d.png")
+geodesica.plot(Isomap(n_neighbors=12).fit(np.c_[np.sin(angles), np.cos(angles)]))["residual_variance"].save(
+    HERE / "auto-d.png"
+)
 shrink("auto-d.png", 2)
 geodesica.sweep(roll, [3, 10, 50, 600]).figure.save(HERE / "sweep.png")
 shrink("sweep.png", 2)

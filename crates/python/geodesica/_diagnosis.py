@@ -77,7 +77,9 @@ def colors(values: Any, count: int) -> tuple[str, list[str]] | None:
 def engine_params(isomap: Isomap) -> dict[str, Any]:
     isomap._validate_params()
     if (metric := engine_metric(isomap.metric, isomap.p, isomap.metric_params)) is None:
-        raise ValueError(f"The engine lacks the metric {isomap.metric!r}; pass distances, with metric='precomputed'")
+        raise ValueError(
+            f"The engine lacks the metric {isomap.metric!r}; pass distances, with metric='precomputed'"
+        )
     return to_engine(isomap, metric)
 
 
@@ -103,7 +105,9 @@ def plot(isomap: Isomap, color: ArrayLike | None = None, *, lang: Literal["en", 
         return figures(_engine.plot(model, colors(color, model.shape[0]), lang, run))
 
 
-def sweep(X: Any, ks: Iterable[int], y: ArrayLike | None = None, *, color: ArrayLike | None = None, **params: Any) -> Sweep:
+def sweep(
+    X: Any, ks: Iterable[int], y: ArrayLike | None = None, *, color: ArrayLike | None = None, **params: Any
+) -> Sweep:
     """Fit Isomap with several numbers of neighbors, to compare them.
 
     Parameters
@@ -131,7 +135,9 @@ def sweep(X: Any, ks: Iterable[int], y: ArrayLike | None = None, *, color: Array
     labels = None if y is None else engine_labels(y, X.shape[0])
     shown = colors(y if color is None else color, X.shape[0])
     with isomap._resources() as run:
-        names, values, embeddings, drawn = _engine.sweep(engine_rows(X), engine_params(isomap), ks, labels, shown, run)
+        names, values, embeddings, drawn = _engine.sweep(
+            engine_rows(X), engine_params(isomap), ks, labels, shown, run
+        )
     result = Sweep(zip(names, [*values.T[:4].astype(int), *values.T[4:]], strict=True))
     result.embeddings, result.figure = embeddings, figures(drawn)["sweep"]
     return result
@@ -162,7 +168,10 @@ def quality(X: Any, embedding: ArrayLike, n_neighbors: int = 5, **params: Any) -
     if len(coordinates) != X.shape[0]:
         raise ValueError(f"The embedding has {len(coordinates)} rows and X has {X.shape[0]}; they must match")
     if not (placed := ~np.isnan(coordinates).any(axis=1)).all():
-        X, coordinates = X[placed][:, placed if isomap.metric == "precomputed" else slice(None)], coordinates[placed]
+        X, coordinates = (
+            X[placed][:, placed if isomap.metric == "precomputed" else slice(None)],
+            coordinates[placed],
+        )
     with isomap._resources() as run:
         return Bunch(**_engine.quality(engine_rows(X), engine_params(isomap), coordinates, n_neighbors, run))
 

@@ -24,7 +24,6 @@ from ._foreign import INDEXES, ForeignSearch
 from ._params import engine_metric, from_engine, to_engine
 
 
-
 class Isomap(Fitted, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     """Isomap embedding: exact, and without the n × n matrix.
 
@@ -150,7 +149,10 @@ class Isomap(Fitted, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         "n_components": [Interval(Integral, 1, None, closed="left"), StrOptions({"auto"})],
         **{name: ["boolean"] for name in ("standardize", "repair", "refine", "supervised")},
         "density": [Interval(Real, 0, 1, closed="both")],
-        **{name: [Interval(Integral, 1, None, closed="left"), None] for name in ("pca", "landmarks", "centers")},
+        **{
+            name: [Interval(Integral, 1, None, closed="left"), None]
+            for name in ("pca", "landmarks", "centers")
+        },
         "landmark_method": [StrOptions({"random", "maxmin", "kmeans"})],
         "neighbors_algorithm": [StrOptions({"auto", "brute", "kd_tree", "ball_tree", "approximate"})],
         "random_state": ["random_state"],
@@ -245,7 +247,9 @@ class Isomap(Fitted, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         foreign = None
         if metric is None:
             if self.n_neighbors == "auto" or self.pca is not None:
-                raise ValueError("n_neighbors='auto' and pca need one of the engine's own metrics; see help(Isomap)")
+                raise ValueError(
+                    "n_neighbors='auto' and pca need one of the engine's own metrics; see help(Isomap)"
+                )
             shared = {
                 key: getattr(self, key) for key in ("n_neighbors", "radius", "metric", "p", "metric_params")
             }
@@ -265,7 +269,9 @@ class Isomap(Fitted, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
         with self._resources() as run:
             names = None if names is None else list(names)
             self._adopt(
-                Model.fit(engine_rows(X), params, labels, names, {"python": json.dumps(kept)}, run), dtype, foreign
+                Model.fit(engine_rows(X), params, labels, names, {"python": json.dumps(kept)}, run),
+                dtype,
+                foreign,
             )
         for message in self._model.warnings():
             warnings.warn(message, stacklevel=2)

@@ -73,7 +73,10 @@ def to_engine(isomap: Any, metric: Any) -> dict[str, Any]:
     return {
         "neighborhood": neighborhood,
         "components": "auto" if isomap.n_components == "auto" else int(isomap.n_components),
-        **{name: None if (value := getattr(isomap, name)) is None else kind(value) for name, kind in ALIKE.items()},
+        **{
+            name: None if (value := getattr(isomap, name)) is None else kind(value)
+            for name, kind in ALIKE.items()
+        },
         "metric": metric,
         "approximate_neighbors": isomap.neighbors_algorithm == "approximate",
         "seed": seed(isomap.random_state),

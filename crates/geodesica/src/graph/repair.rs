@@ -193,7 +193,7 @@ fn trust(lists: Lists, scales: &[f64]) -> (Pairs, Pairs, Vec<bool>) {
     let score =
         |(from, link): &(u32, Link)| link.length / scales[*from as usize].min(scales[link.to as usize]);
     let mut pairs: Vec<_> =
-        self.lists.pairs().filter(|(from, link)| *from < link.to).map(|pair| (score(&pair), pair)).collect();
+        lists.pairs().filter(|(from, link)| *from < link.to).map(|pair| (score(&pair), pair)).collect();
     drop(lists);
     pairs.sort_unstable_by_key(|(score, _)| score.to_bits());
 
