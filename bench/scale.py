@@ -25,7 +25,7 @@ KEPT = Path("target/bench")
 
 def fitted(rows: Any, **params: Any) -> Run:
     warnings.simplefilter("ignore")
-    run = best_of(partial(Isomap(**{"n_neighbors": 10} | params).fit, rows), most=1)
+    run = best_of(partial(Isomap(n_neighbors=10).set_params(**params).fit, rows), most=1)
     return Run(run.seconds, run.megabytes + rows.nbytes / 1e6, run.result)
 
 

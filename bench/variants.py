@@ -30,7 +30,7 @@ def drawn(
     name: str, seed: int, rows: int = 2000, noise: float = 0.05, strays: int = 0
 ) -> tuple[Array, Array]:
     random = np.random.default_rng(seed)
-    points, truth = geodesica.sample(name, rows, seed)
+    points, truth = map(np.asarray, geodesica.sample(name, rows, seed))
     points = points + noise * random.standard_normal(points.shape)
     return np.r_[points, random.uniform(points.min(0), points.max(0), (strays, points.shape[1]))], truth
 
@@ -59,7 +59,7 @@ def gain(
 
 def timed(name: str, points: Array, **change: Any) -> tuple[str, str, str]:
     before, after = (
-        best_of(partial(Isomap(**{"n_neighbors": 10} | extra).fit, points), 1.0) for extra in ({}, change)
+        best_of(partial(Isomap(n_neighbors=10).set_params(**extra).fit, points), 1.0) for extra in ({}, change)
     )
     return f"{name}, time", duration(before.seconds), duration(after.seconds)
 

@@ -33,6 +33,7 @@ def embed():
 @pytest.mark.skipif(os.name != "posix", reason="sends a signal")
 def test_a_long_fit_shows_progress_and_stops_on_ctrl_c():
     with subprocess.Popen([sys.executable, "-c", ENDLESS], stderr=subprocess.PIPE) as child:
+        assert b"landmarks=" in child.stderr.readline()
         assert b"Finding" in child.stderr.read(30)
         child.send_signal(signal.SIGINT)
         assert child.wait(60) == 7
