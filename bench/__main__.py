@@ -3,14 +3,14 @@
 import argparse
 import re
 
-from . import dropin, fit, report, scale, variants
+from . import dropin, fit, report, scale, variants, web
 
 SUITES = {
     "fit": fit.run,
     "dropin": dropin.run,
     "report": report.run,
     "variants": variants.run,
-    "scale": scale.run,
+    "scale": scale.run, "web": web.run,
 }
 
 parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)

@@ -119,15 +119,15 @@ pub struct RunFlags {
 }
 
 impl RunFlags {
-    /// Does `work` with these resources, under a progress bar.
+    /// These resources.
+    pub fn context(&self) -> Context {
+        let context = self.threads.into_iter().map(usize::from).fold(Context::new(), Context::threads);
+        self.memory.into_iter().fold(context, Context::memory)
+    }
+
+    /// Does `work` with them, under a progress bar.
     pub fn watch<T>(&self, work: impl FnOnce(&Context) -> T) -> T {
-        let mut context = Context::new();
-        if let Some(threads) = self.threads {
-            context = context.threads(threads.get());
-        }
-        if let Some(bytes) = self.memory {
-            context = context.memory(bytes);
-        }
+        let mut context = self.context();
         if !self.quiet {
             context = context.on_long_fit(|seconds| {
                 crate::tell(format_args!(

@@ -8,6 +8,7 @@ mod outputs;
 mod progress;
 mod report;
 mod saved;
+mod serve;
 mod sweep;
 mod values;
 
@@ -30,6 +31,8 @@ struct Arguments {
 enum Command {
     /// Write a folder with a workbook, figures and paragraphs for a paper
     Report(report::Report),
+    /// Open the app in a web browser
+    Serve(serve::Serve),
     /// Show how a file is read
     Inspect(inspect::Inspect),
     /// Write each row's Isomap coordinates
@@ -52,6 +55,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             Command::Report(report) => report.run(),
             Command::Inspect(inspect) => inspect.run(),
             Command::Sweep(sweep) => sweep.run(),
+            Command::Serve(serve) => serve.run(),
             Command::Embed(embed) => embed.run(),
             Command::Transform(transform) => transform.run(),
             Command::Distances(distances) => distances.run(),

@@ -133,6 +133,16 @@ pub enum Error {
 }
 
 impl Error {
+    /// The row of the input that is at fault, if one is.
+    pub fn row(&self) -> Option<usize> {
+        use Error::*;
+        match *self {
+            BadValue { row, .. } | ZeroRow { row } | ConstantRow { row } | NotRadians { row, .. } | TooFar { row } => Some(row),
+            NegativeDistance { row, .. } | DistanceToItself { row, .. } | Asymmetric { row, .. } => Some(row),
+            _ => None,
+        }
+    }
+
     /// Renumbers the row that an error about features names.
     pub(crate) fn with_row(mut self, renumbered: impl Fn(usize) -> usize) -> Error {
         use Error::*;

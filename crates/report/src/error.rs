@@ -24,6 +24,10 @@ pub enum Error {
         place: String,
         /// What is wrong, and the remedy.
         problem: String,
+        /// The row in the file, from 1.
+        row: usize,
+        /// What the engine found.
+        cause: Box<Engine>,
     },
     /// A report was asked of a sparse matrix.
     #[error(
@@ -56,7 +60,8 @@ impl Error {
     pub(crate) fn located(error: Engine, table: &Table, rows: &[usize]) -> Error {
         let cell = |row: usize, column| table.place(rows[row], column);
         let whole = |row: usize| table.place_of_row(rows[row]);
-        let (place, problem) = match error {
+        let Some(row) = error.row() else { return error.into() };
+        let (place, problem) = match error.clone() {
             Engine::BadValue { row, column, value } => (
                 cell(row, column),
                 format!("{value:e} is not a number within ±1e300\n  Correct the cell, or rescale the column"),
@@ -97,7 +102,7 @@ impl Error {
             ),
             error => return error.into(),
         };
-        Error::At { place, problem }
+        Error::At { place, problem, row: table.reading.rows.get(rows[row]).copied().unwrap_or(row + 1), cause: error.into() }
     }
 }
 

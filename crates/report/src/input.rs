@@ -2,7 +2,6 @@
 
 use geodesica::{Drawn, Sample};
 use geodesica_tables::{ReadOptions, Source, Table, TextColumn};
-use ndarray::ArrayView1;
 
 use crate::error::Result;
 
@@ -31,17 +30,15 @@ impl Input {
                 let mut table = Table::from_array(points);
                 table.feature_names =
                     ["x", "y", "z"][..table.values.ncols()].iter().map(|&name| name.into()).collect();
-                if with_truth {
-                    let column = |(axis, values): (usize, ArrayView1<f64>)| TextColumn {
-                        name: format!("True{}", axis + 1),
-                        cells: values.iter().map(f64::to_string).collect(),
-                    };
-                    table.text_columns = truth.columns().into_iter().enumerate().map(column).collect();
-                    table.reading.text_columns =
-                        table.text_columns.iter().map(|column| column.name.clone()).collect();
-                    table.reading.shown = Some("True1".into());
+                let is_truth = |name: &String| with_truth && name.starts_with("True");
+                let show = options.show.clone().filter(|name| !is_truth(name));
+                table.choose_columns(&ReadOptions { show, ..options.clone() })?;
+                for (axis, values) in (1..).zip(truth.columns()).filter(|_| with_truth) {
+                    let name = table.reading.text_columns.push_mut(format!("True{axis}")).clone();
+                    table.text_columns.push(TextColumn { name, cells: values.iter().map(f64::to_string).collect() });
                 }
-                table.single_out(options)?;
+                let shown = table.reading.shown.take().or(options.show.clone());
+                table.reading.shown = shown.or(with_truth.then(|| "True1".into()));
                 table.reading.file = format!("the {} sample", sample.name());
                 Ok(table)
             }

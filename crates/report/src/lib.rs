@@ -17,9 +17,9 @@ mod words;
 
 pub use analysis::Analysis;
 pub use error::{Error, Result};
-pub use figures::{Figure, render};
+pub use figures::{Figure, Shades, render};
 pub use findings::Findings;
-pub use folder::Stamp;
+pub use folder::{Listing, Stamp};
 pub use input::Input;
 pub use inspection::{ColumnSummary, Inspection};
 pub use progress::{Tick, Ticker, long_wait};
@@ -27,4 +27,4 @@ pub use saved::{Placement, Saved};
 pub use settings::Settings;
 pub use summary::Summary;
 pub use sweep::Sweep;
-pub use words::Lang;
+pub use words::{Lang, approximate as describe_approximations, reading as describe_reading};

@@ -22,6 +22,8 @@ pub struct Ticker {
 #[derive(Clone, Debug, Serialize)]
 pub struct Tick {
     /// What is being done.
+    pub stage: Stage,
+    /// The same in words.
     pub label: String,
     /// From 0 to 1.
     pub done: f64,
@@ -58,7 +60,7 @@ impl Ticker {
             Stage::Placing => "Placing the new rows".into(),
         };
         let left = (now - self.pass_began).as_secs_f64() * (1.0 - done) / done;
-        Some(Tick { label, done, seconds_left: (done > 0.01).then_some(left.ceil() as u64) })
+        Some(Tick { stage, label, done, seconds_left: (done > 0.01).then_some(left.ceil() as u64) })
     }
 }
 

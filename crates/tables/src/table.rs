@@ -74,15 +74,9 @@ impl Table {
         }
     }
 
-    /// For a table that was not read from a file: finds the columns that `options` show and take classes from.
-    pub fn single_out(&mut self, options: &ReadOptions) -> Result<(), crate::Error> {
-        let texts = self.text_columns.iter().map(|column| &column.name);
-        let names: Vec<String> = self.feature_names.iter().chain(texts).cloned().collect();
-        let choices = crate::select::Choices { names: &names, positions: &[], named: false };
-        choices.wishes(options).map_err(|problem| self.reading.error(problem))?;
-        let [shown, classes] = choices.singled_out_names(options);
-        (self.reading.shown, self.reading.classes) = (shown.or(self.reading.shown.take()), classes);
-        Ok(())
+    /// For an array that was not read from a file: gives its columns the parts that `options` ask for.
+    pub fn choose_columns(&mut self, options: &ReadOptions) -> Result<(), crate::Error> {
+        crate::formats::npy::choose_columns(self, options).map_err(|problem| self.reading.error(problem))
     }
 
     /// The same samples, with other numbers.

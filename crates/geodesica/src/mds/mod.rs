@@ -59,6 +59,8 @@ pub fn classical_mds(
         let landmarks = match count {
             ..4000 => 32,
             4000..30_000 => 64,
+            // Where paths have many ways to go, a better sketch costs far less than the pass that it saves.
+            _ if geodesics.is_costly() && context.fits(count * 512 * 2 * size_of::<f64>()) => 512,
             _ => 128,
         };
         let landmarks = landmarks.max(4 * block);

@@ -127,6 +127,14 @@ impl Geodesics {
         numbered.filter(|(_, vertex)| **vertex != NONE).map(|(row, &vertex)| (row, vertex as usize))
     }
 
+    /// Whether a panel takes several times as long as it does on a sheet.
+    pub(crate) fn is_costly(&self) -> bool {
+        match &self.route {
+            Route::Factor(factor) => factor.link_count() > 30 * self.count,
+            _ => self.triangle.is_none(),
+        }
+    }
+
     fn panels(&self) -> usize {
         self.count.div_ceil(LANES)
     }

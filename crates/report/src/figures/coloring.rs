@@ -60,7 +60,10 @@ impl Coloring {
     /// The same for `rows` of a table. Only those at the places `drawn` count towards the key.
     pub fn of_table(table: &Table, rows: &[usize], drawn: &[usize], lang: Lang) -> Option<Coloring> {
         let name = table.reading.shown.as_ref().or(table.reading.classes.as_ref())?;
-        let cells = table.column(name)?;
+        Some(Coloring::of_cells(name, &table.column(name)?, rows, drawn, lang))
+    }
+
+    fn of_cells(name: &str, cells: &[(String, Option<f64>)], rows: &[usize], drawn: &[usize], lang: Lang) -> Coloring {
         let (cells, numbers): (Vec<&str>, Vec<f64>) =
             rows.iter().map(|&row| (cells[row].0.as_str(), cells[row].1.unwrap_or(f64::NAN))).unzip();
         let mut counts = HashMap::<&str, (usize, usize)>::new();
@@ -69,7 +72,7 @@ impl Coloring {
         if is_numeric
             && (counts.len() > 12 || counts.values().any(|class| numbers[class.1].fract().abs() > 0.0))
         {
-            return Some(Coloring::by_values(name, &numbers));
+            return Coloring::by_values(name, &numbers);
         }
 
         let mut classes: Vec<_> = counts.iter().filter(|(cell, _)| !cell.is_empty()).collect();
@@ -89,7 +92,7 @@ impl Coloring {
         if key.len() < counts.len() {
             key.push((lang.pick("other or blank", "其他或空白").into(), GREY.into()));
         }
-        Some(Coloring { marks, title: name.clone(), key: Key::Classes(key) })
+        Coloring { marks, title: name.into(), key: Key::Classes(key) }
     }
 
     pub fn by_values(title: &str, values: &[f64]) -> Coloring {
@@ -143,5 +146,31 @@ impl Coloring {
                 [right + 18.0, top + height]
             }
         }
+    }
+}
+
+/// The same colours for a screen, each as `0xRRGGBB`. Bit 24 asks for the second shape.
+#[derive(serde::Serialize)]
+pub struct Shades {
+    cells: Vec<String>,
+    colors: Vec<u32>,
+    classes: Vec<(String, u32)>,
+    range: Option<[f64; 2]>,
+    ramp: [u32; 9],
+}
+
+impl Shades {
+    /// For every row of `table`, by the column `name` if it has one.
+    pub fn of(table: &Table, name: &str, lang: Lang) -> Option<Shades> {
+        let (cells, all) = (table.column(name)?, Vec::from_iter(0..table.values.nrows()));
+        let Coloring { marks, key, .. } = Coloring::of_cells(name, &cells, &all, &all, lang);
+        let number = |Mark { color: Color([r, g, b]), is_triangle }| u32::from_be_bytes([is_triangle.into(), r, g, b]);
+        Some(Shades {
+            cells: cells.into_iter().map(|cell| cell.0).collect(),
+            colors: marks.into_iter().map(number).collect(),
+            range: if let Key::Bar(span) = key { Some([span.low, span.high]) } else { None },
+            classes: if let Key::Classes(all) = key { all.into_iter().map(|(name, mark)| (name, number(mark))).collect() } else { Vec::new() },
+            ramp: std::array::from_fn(|step| number(shade(step as f64 / 8.0).into())),
+        })
     }
 }

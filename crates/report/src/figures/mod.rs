@@ -12,6 +12,7 @@ mod trials;
 
 pub(crate) use canvas::escaped;
 use canvas::{Canvas, Point};
+pub use coloring::Shades;
 use geodesica::Context;
 pub(crate) use trials::trials;
 

@@ -1,10 +1,11 @@
 //! The small tables that the workbook and the page both show.
 
 use geodesica::{Metric, Neighborhood};
+use geodesica_tables::{Table, TextColumn};
 
 use super::Report;
-use crate::findings::TRUST_NEIGHBORS;
-use crate::words::{self, say};
+use crate::findings::{Findings, TRUST_NEIGHBORS};
+use crate::words::{self, Lang, say};
 
 pub enum Cell {
     Empty,
@@ -38,14 +39,27 @@ impl From<Option<f64>> for Cell {
     }
 }
 
+/// A small table of mixed cells.
 pub struct Listing {
-    pub headers: Vec<&'static str>,
-    pub rows: Vec<Vec<Cell>>,
+    pub(super) headers: Vec<&'static str>,
+    pub(super) rows: Vec<Vec<Cell>>,
+}
+
+impl From<Listing> for Table {
+    fn from(Listing { headers, rows }: Listing) -> Table {
+        let text = |cell: &Cell| match cell {
+            Cell::Empty => String::new(),
+            Cell::Number(number) | Cell::Share(number) => number.to_string(),
+            Cell::Text(text) => text.clone(),
+        };
+        let column = |(at, name): (usize, &str)| TextColumn { name: name.into(), cells: rows.iter().map(|row| text(&row[at])).collect() };
+        let text_columns = headers.into_iter().enumerate().map(column).collect();
+        Table { values: ndarray::Array2::zeros((rows.len(), 0)), text_columns, ..Table::default() }
+    }
 }
 
 impl Listing {
-    fn named(report: &Report, first: &'static str) -> Listing {
-        let lang = report.lang();
+    fn named(lang: Lang, first: &'static str) -> Listing {
         Listing {
             headers: vec![first, lang.pick("Value", "值"), lang.pick("Meaning", "说明")],
             rows: Vec::new(),
@@ -60,7 +74,7 @@ impl Listing {
 impl Report<'_> {
     pub(super) fn parameters(&self) -> Listing {
         let (lang, table, params) = (self.lang(), &self.analysis.table, self.analysis.model.params());
-        let mut list = Listing::named(self, lang.pick("Parameter", "参数"));
+        let mut list = Listing::named(lang, lang.pick("Parameter", "参数"));
         list.add(
             "input",
             table.reading.file.as_str(),
@@ -163,9 +177,13 @@ impl Report<'_> {
         list
     }
 
-    pub(super) fn metrics(&self) -> Listing {
-        let (lang, findings, graph) = (self.lang(), &self.findings, self.analysis.model.graph());
-        let mut list = Listing::named(self, lang.pick("Metric", "指标"));
+}
+
+impl Findings<'_> {
+    /// The measures, each with its meaning.
+    pub fn metrics(&self) -> Listing {
+        let (lang, findings, graph) = (self.lang, self, self.model.graph());
+        let mut list = Listing::named(lang, lang.pick("Metric", "指标"));
         let meaning = lang.pick(
             "Residual variance: 1 − r² of geodesic and embedded distances; 0 is perfect",
             "残差方差：1 − 测地距离与嵌入距离的 r²，越接近 0 越好",
@@ -235,8 +253,9 @@ impl Report<'_> {
         list
     }
 
-    pub(super) fn eigenvalues(&self) -> Listing {
-        let (lang, spectrum) = (self.lang(), &self.findings.spectrum);
+    /// The eigenvalues with their shares.
+    pub fn eigenvalues(&self) -> Listing {
+        let (lang, spectrum) = (self.lang, &self.spectrum);
         let [share, cumulative] = match spectrum.is_whole {
             true => lang.pick(
                 ["Share of the positive sum", "Cumulative share"],
@@ -252,7 +271,7 @@ impl Report<'_> {
             let share = spectrum.shares.get(index).inspect(|&share| sum += share);
             let [share, sum] =
                 [share.copied(), share.map(|_| sum)].map(|share| share.map_or(Cell::Empty, Cell::Share));
-            let residual = self.findings.profile.residual_variances.get(index).copied().flatten();
+            let residual = self.profile.residual_variances.get(index).copied().flatten();
             vec![(index + 1).into(), Cell::Number(value), share, sum, residual.into()]
         };
         let [dimension, eigenvalue, residual] =

@@ -10,6 +10,7 @@ use std::fs;
 use std::path::Path;
 
 use geodesica::Context;
+pub use listings::Listing;
 
 use crate::analysis::Analysis;
 use crate::error::{Error, Result};
@@ -30,6 +31,11 @@ impl Stamp {
     /// A second later.
     pub fn next(&self) -> Stamp {
         Stamp(self.0.saturating_add(jiff::SignedDuration::from_secs(1)))
+    }
+
+    /// The name of the report's workbook.
+    pub fn workbook(&self) -> String {
+        format!("Isomap_results_{self}.xlsx")
     }
 
     /// The default name of the report's folder.
@@ -81,10 +87,6 @@ fn write_figures(report: &Report) -> Result<()> {
 impl Report<'_> {
     fn lang(&self) -> Lang {
         self.findings.lang
-    }
-
-    fn workbook_path(&self) -> String {
-        format!("Isomap_results_{}.xlsx", self.stamp)
     }
 
     fn figure_path(&self, figure: &Figure, extension: &str) -> String {

@@ -63,12 +63,12 @@ pub(super) fn write(report: &Report) -> Result<()> {
             escaped(&figure.caption)
         );
     }
-    let mut eigenvalues = report.eigenvalues();
+    let mut eigenvalues = report.findings.eigenvalues();
     eigenvalues.rows.truncate(findings.profile.eigenvalues.len());
-    page += &section("Metrics", "评价指标", table(&report.metrics()));
+    page += &section("Metrics", "评价指标", table(&report.findings.metrics()));
     page += &section("Leading eigenvalues", "主要特征值", table(&eigenvalues));
     page += &section("Parameters", "参数", table(&report.parameters()));
-    let workbook = report.workbook_path();
+    let workbook = report.stamp.workbook();
     let files = say!(
         lang,
         "The coordinates and all tables are in {workbook}. To repeat the run, use \

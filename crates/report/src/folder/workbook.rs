@@ -62,8 +62,8 @@ pub(super) fn write(report: &Report) -> Result<()> {
         None => table(report, processed, &analysis.table, repro::INPUT, None)?,
     }
     table(report, embedding, &analysis.embedding(), "embedding.csv", None)?;
-    listing(eigenvalues, &report.eigenvalues())?;
-    listing(metrics, &report.metrics())?;
+    listing(eigenvalues, &report.findings.eigenvalues())?;
+    listing(metrics, &report.findings.metrics())?;
     matrices::neighbors(report, neighbors)?;
     matrices::geodesics(report, geodesics)?;
     figures(report, charts)?;
@@ -77,7 +77,7 @@ pub(super) fn write(report: &Report) -> Result<()> {
     // Compressing harder takes twice as long, to save a tenth.
     workbook.set_zip_compression_level(2);
     workbook.use_zip_large_file(analysis.settings.matrices && analysis.rows.len() > 8000);
-    let mut file = BufWriter::new(report.create(&report.workbook_path())?);
+    let mut file = BufWriter::new(report.create(&report.stamp.workbook())?);
     workbook.save_to_writer(&mut file)?;
     file.into_inner().map(drop).map_err(|failure| Error::Unwritable(failure.into_error()))
 }

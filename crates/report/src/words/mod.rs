@@ -1,6 +1,7 @@
 //! What is said to an analyst, in English or Chinese.
 
 mod chinese;
+mod errors;
 mod paragraphs;
 
 pub use chinese::reading;
@@ -63,7 +64,7 @@ pub(crate) fn some_of(items: impl IntoIterator<Item = impl ToString>, lang: Lang
 }
 
 /// The label of a result that is not exact.
-pub(crate) fn approximate(approximations: &[Approximation], lang: Lang) -> Option<String> {
+pub fn approximate(approximations: &[Approximation], lang: Lang) -> Option<String> {
     let each = approximations.iter().map(|approximation| match approximation {
         Approximation::Centers(count) => {
             say!(lang, "{count} k-means centres stood for the samples", "以 {count} 个 k 均值中心代表样本")

@@ -23,7 +23,7 @@ pub fn table(bytes: &[u8], options: &ReadOptions, reading: Reading) -> Result<Ta
     Ok(table)
 }
 
-fn choose_columns(table: &mut Table, options: &ReadOptions) -> Result<(), Problem> {
+pub fn choose_columns(table: &mut Table, options: &ReadOptions) -> Result<(), Problem> {
     let choices = Choices { names: &table.feature_names, positions: &table.reading.columns, named: false };
     let id = if let IdChoice::Named(name) = &options.id { Some(choices.one(name)?) } else { None };
     let singled_out = choices.singled_out_names(options);

@@ -1,0 +1,1 @@
+@"%~dp0geodesica.exe" serve || pause
