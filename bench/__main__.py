@@ -3,14 +3,16 @@
 import argparse
 import re
 
-from . import dropin, fit, report, scale, variants, web
+from . import cluster, dropin, fit, report, scale, variants, web
 
 SUITES = {
     "fit": fit.run,
     "dropin": dropin.run,
     "report": report.run,
     "variants": variants.run,
-    "scale": scale.run, "web": web.run,
+    "scale": scale.run,
+    "web": web.run,
+    "cluster": cluster.run,
 }
 
 parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)

@@ -59,7 +59,8 @@ def gain(
 
 def timed(name: str, points: Array, **change: Any) -> tuple[str, str, str]:
     before, after = (
-        best_of(partial(Isomap(n_neighbors=10).set_params(**extra).fit, points), 1.0) for extra in ({}, change)
+        best_of(partial(Isomap(n_neighbors=10).set_params(**extra).fit, points), 1.0)
+        for extra in ({}, change)
     )
     return f"{name}, time", duration(before.seconds), duration(after.seconds)
 

@@ -35,7 +35,10 @@ def run(wanted: Callable[[str], bool]) -> None:
     with serve as server, sync_playwright() as playwright:
         try:
             assert server.stdout
-            address, browser = server.stdout.readline(), playwright.chromium.launch(executable_path=shutil.which("chromium"))
+            address, browser = (
+                server.stdout.readline(),
+                playwright.chromium.launch(executable_path=shutil.which("chromium")),
+            )
             for job, rows in [("slider to new picture", 5000), ("frame while panning", 100_000)]:
                 if not wanted(job):
                     continue
@@ -45,8 +48,14 @@ def run(wanted: Callable[[str], bool]) -> None:
                 for target in ["text=Swiss roll", "nav [data-step=method]", "#run"]:
                     page.click(target)
                 page.wait_for_selector("#plot[data-k]", timeout=120_000)
-                times = [page.evaluate(SLIDE, k) for k in range(8, 31)] if rows == 5000 else page.evaluate(PAN)
-                print_row(f"{job}, {rows:,} points", duration(statistics.median(times) / 1000), duration(max(times) / 1000))
+                times = (
+                    [page.evaluate(SLIDE, k) for k in range(8, 31)] if rows == 5000 else page.evaluate(PAN)
+                )
+                print_row(
+                    f"{job}, {rows:,} points",
+                    duration(statistics.median(times) / 1000),
+                    duration(max(times) / 1000),
+                )
                 page.close()
         finally:
             server.terminate()

@@ -22,7 +22,9 @@ FRAME = FRAME.assign(类别=["甲", "乙"] * 100).rename(index="样本{}".format
 
 @pytest.fixture(scope="module")
 def address():
-    with subprocess.Popen(["geodesica", "serve", "--port", "0", "--no-open"], stdout=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(
+        ["geodesica", "serve", "--port", "0", "--no-open"], stdout=subprocess.PIPE, text=True
+    ) as server:
         yield server.stdout.readline().strip()
         server.terminate()
 
@@ -79,12 +81,16 @@ def test_the_whole_path_gives_the_commands_numbers(page, tmp_path, name):
         page.press("#find", "Enter")
     expect(page.locator("#picked")).to_contain_text("From 样本3 to 样本77")
 
-    expected = subprocess.run(["geodesica", "embed", name, "-k", "9"], cwd=tmp_path, capture_output=True).stdout
+    expected = subprocess.run(
+        ["geodesica", "embed", name, "-k", "9"], cwd=tmp_path, capture_output=True
+    ).stdout
     assert downloaded(page, "csv") == expected
     page.click("#language")
     archive = zipfile.ZipFile(io.BytesIO(downloaded(page, "report")))
     (workbook,) = (name for name in archive.namelist() if name.endswith(".xlsx"))
-    pd.testing.assert_frame_equal(pd.read_excel(archive.open(workbook), "低维嵌入"), pd.read_csv(io.BytesIO(expected)), atol=1e-5)
+    pd.testing.assert_frame_equal(
+        pd.read_excel(archive.open(workbook), "低维嵌入"), pd.read_csv(io.BytesIO(expected)), atol=1e-5
+    )
 
 
 def test_bad_cells_are_marked_and_must_be_settled(page, tmp_path):

@@ -20,7 +20,9 @@ pub struct Serve {
 
 impl Serve {
     pub fn run(self) -> Result<()> {
-        let failure = |cause| anyhow!("port {} cannot be used: {cause}\n  Use --port 0 for any that is free", self.port);
+        let failure = |cause| {
+            anyhow!("port {} cannot be used: {cause}\n  Use --port 0 for any that is free", self.port)
+        };
         let server = Server::bind(self.port).map_err(failure)?;
         self.run.tell("geodesica is at this address until you close this window or press Ctrl-C.");
         self.run.tell("在关闭此窗口或按 Ctrl-C 之前，可通过以下网址使用 geodesica。");

@@ -137,7 +137,11 @@ impl Error {
     pub fn row(&self) -> Option<usize> {
         use Error::*;
         match *self {
-            BadValue { row, .. } | ZeroRow { row } | ConstantRow { row } | NotRadians { row, .. } | TooFar { row } => Some(row),
+            BadValue { row, .. }
+            | ZeroRow { row }
+            | ConstantRow { row }
+            | NotRadians { row, .. }
+            | TooFar { row } => Some(row),
             NegativeDistance { row, .. } | DistanceToItself { row, .. } | Asymmetric { row, .. } => Some(row),
             _ => None,
         }

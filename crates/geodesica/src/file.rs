@@ -62,13 +62,13 @@ struct Stored {
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum StoredRows {
+pub(crate) enum StoredRows {
     Dense { columns: usize, values: ByteBuf },
     Sparse { columns: usize, entries: StoredLists },
 }
 
 #[derive(Serialize, Deserialize)]
-struct StoredLists {
+pub(crate) struct StoredLists {
     sizes: ByteBuf,
     indices: ByteBuf,
     values: ByteBuf,
@@ -225,6 +225,19 @@ impl StoredLists {
     }
 }
 
+impl Serialize for Lists {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        StoredLists::from(self).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Lists {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Lists, D::Error> {
+        let stored = StoredLists::deserialize(deserializer)?;
+        stored.restore(stored.sizes.len() / 4, stored.sizes.len() / 4).map_err(serde::de::Error::custom)
+    }
+}
+
 impl From<&Rows> for StoredRows {
     fn from(rows: &Rows) -> Self {
         match rows {
@@ -239,7 +252,7 @@ impl From<&Rows> for StoredRows {
 }
 
 impl StoredRows {
-    fn restore(self, count: usize) -> Result<Rows> {
+    pub fn restore(self, count: usize) -> Result<Rows> {
         Ok(match self {
             StoredRows::Dense { columns, values: bytes } => {
                 sound(columns > 0 && columns.checked_mul(count) == Some(bytes.len() / 8))?;

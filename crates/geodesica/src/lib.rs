@@ -30,6 +30,7 @@
 //! ```
 
 mod builder;
+mod cluster;
 mod context;
 mod data;
 mod error;
@@ -53,6 +54,7 @@ mod samples;
 mod transform;
 mod tune;
 
+pub use cluster::{Cargo, Cluster};
 pub use context::{Cancel, Context, Progress, SimdLevel, Stage};
 pub use data::{Data, Number, Sparse};
 pub use error::{Error, Result};

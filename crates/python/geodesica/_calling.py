@@ -41,7 +41,9 @@ def engine_labels(y: Any, count: int) -> list[int | None]:
 
 
 @contextmanager
-def resources(n_jobs: int | None, memory_limit: float | str | None, verbose: int) -> Iterator[Run]:
+def resources(
+    n_jobs: int | None, memory_limit: float | str | None, verbose: int, scheduler: object = None
+) -> Iterator[Run]:
     width = 0
 
     def show(line: str) -> None:
@@ -54,7 +56,13 @@ def resources(n_jobs: int | None, memory_limit: float | str | None, verbose: int
     most = {"most": int(allowed)} if n_jobs is None and allowed.isdecimal() and int(allowed) else {}
     memory = memory_limit if isinstance(memory_limit, str | None) else str(int(min(memory_limit, 2**62)))
     try:
-        yield Run(-1 if n_jobs is None else n_jobs, **most, memory=memory, show=show if verbose else None)
+        yield Run(
+            -1 if n_jobs is None else n_jobs,
+            **most,
+            memory=memory,
+            show=show if verbose else None,
+            scheduler=scheduler,
+        )
     finally:
         if width:
             print("\r" + " " * width, end="\r", file=sys.stderr, flush=True)

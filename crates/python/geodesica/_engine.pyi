@@ -34,9 +34,15 @@ class Run:
         most: int = ...,
         memory: str | None = None,
         show: Callable[[str], object] | None = None,
+        scheduler: object = None,
     ) -> Run: ...
     @property
     def budget(self) -> int: ...
+
+@final
+class Cargo:
+    def __new__(cls, bytes: bytes) -> Cargo: ...
+    def work(self, input: _Floats, part: int, parts: int, run: Run) -> _Floats: ...
 
 @final
 class Model:

@@ -29,6 +29,9 @@ class Fitted:
     def _resources(self) -> AbstractContextManager[Run]:
         return resources(self.n_jobs, self.memory_limit, self.verbose)
 
+    def _fit_resources(self) -> AbstractContextManager[Run]:
+        return self._resources()
+
     def _algorithm(self) -> str:
         return self.neighbors_algorithm.replace("approximate", "auto")
 

@@ -266,7 +266,7 @@ class Isomap(Fitted, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
             key: value for key, value in self.get_params().items() if isinstance(value, str | int | float)
         }
         kept = {"dtype": dtype, "params": plain}
-        with self._resources() as run:
+        with self._fit_resources() as run:
             names = None if names is None else list(names)
             self._adopt(
                 Model.fit(engine_rows(X), params, labels, names, {"python": json.dumps(kept)}, run),

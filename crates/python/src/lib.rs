@@ -1,5 +1,6 @@
 //! `geodesica._engine`, which the Python package wraps. Its types are in `_engine.pyi`.
 
+mod cluster;
 mod diagnosis;
 mod errors;
 mod model;
@@ -26,6 +27,7 @@ fn _engine(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(diagnosis::quality, module)?)?;
     module.add_function(wrap_pyfunction!(diagnosis::sample, module)?)?;
     module.add_function(wrap_pyfunction!(diagnosis::sweep, module)?)?;
+    module.add_class::<cluster::Cargo>()?;
     module.add_class::<model::Model>()?;
     module.add_class::<run::Run>()
 }

@@ -8,6 +8,7 @@ use geodesica_report::{Ticker, long_wait};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
+use crate::cluster::Scheduler;
 use crate::errors::exception;
 
 /// Taking the GIL can mean waiting for another thread, so it is done seldom.
@@ -19,14 +20,21 @@ pub struct Run {
     threads: Option<usize>,
     memory: Option<usize>,
     show: Option<Arc<Py<PyAny>>>,
+    scheduler: Option<Arc<Py<PyAny>>>,
 }
 
 #[pymethods]
 impl Run {
     /// A negative `jobs` counts back from the number of cores, as in joblib.
     #[new]
-    #[pyo3(signature = (jobs=-1, most=usize::MAX, memory=None, show=None))]
-    fn new(jobs: isize, most: usize, memory: Option<&str>, show: Option<Py<PyAny>>) -> PyResult<Run> {
+    #[pyo3(signature = (jobs=-1, most=usize::MAX, memory=None, show=None, scheduler=None))]
+    fn new(
+        jobs: isize,
+        most: usize,
+        memory: Option<&str>,
+        show: Option<Py<PyAny>>,
+        scheduler: Option<Py<PyAny>>,
+    ) -> PyResult<Run> {
         let threads = match (jobs, most) {
             (0, _) => {
                 return Err(PyValueError::new_err("n_jobs == 0 has no meaning; use None for every core"));
@@ -37,7 +45,7 @@ impl Run {
         };
         let memory = memory.map(geodesica_cli::parse_size).transpose();
         let memory = memory.map_err(|cause| PyValueError::new_err(format!("memory_limit: {cause}")))?;
-        Ok(Run { threads, memory, show: show.map(Arc::new) })
+        Ok(Run { threads, memory, show: show.map(Arc::new), scheduler: scheduler.map(Arc::new) })
     }
 
     #[getter]
@@ -96,6 +104,8 @@ impl Run {
                     .map(drop)
             });
         });
+        let schedulers = self.scheduler.iter().map(|scheduler| Scheduler(scheduler.clone(), raised.clone()));
+        let context = schedulers.fold(context, Context::on_cluster);
         let result = py.detach(|| work(&context));
         match raised.get() {
             Some(error) => Err(error.clone_ref(py)),

@@ -102,7 +102,12 @@ impl Error {
             ),
             error => return error.into(),
         };
-        Error::At { place, problem, row: table.reading.rows.get(rows[row]).copied().unwrap_or(row + 1), cause: error.into() }
+        Error::At {
+            place,
+            problem,
+            row: table.reading.rows.get(rows[row]).copied().unwrap_or(row + 1),
+            cause: error.into(),
+        }
     }
 }
 

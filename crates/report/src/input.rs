@@ -35,7 +35,9 @@ impl Input {
                 table.choose_columns(&ReadOptions { show, ..options.clone() })?;
                 for (axis, values) in (1..).zip(truth.columns()).filter(|_| with_truth) {
                     let name = table.reading.text_columns.push_mut(format!("True{axis}")).clone();
-                    table.text_columns.push(TextColumn { name, cells: values.iter().map(f64::to_string).collect() });
+                    table
+                        .text_columns
+                        .push(TextColumn { name, cells: values.iter().map(f64::to_string).collect() });
                 }
                 let shown = table.reading.shown.take().or(options.show.clone());
                 table.reading.shown = shown.or(with_truth.then(|| "True1".into()));

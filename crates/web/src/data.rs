@@ -66,7 +66,8 @@ pub async fn preview(State(app): Shared, Json(Asked { data, reading }): Json<Ask
     let data = app.data.get(data)?;
     aside(move || {
         // A column with a bad cell is read again as text, so that all such cells can be shown at once.
-        let (mut options, mut faults, mut question) = (ReadOptions { missing: Missing::Keep, ..reading }, Vec::new(), None);
+        let (mut options, mut faults, mut question) =
+            (ReadOptions { missing: Missing::Keep, ..reading }, Vec::new(), None);
         let table = loop {
             let error = match data.input.table(&options) {
                 Ok(table) if table.sparse.is_some() => return Err(Error::SparseReport.into()),
@@ -75,7 +76,9 @@ pub async fn preview(State(app): Shared, Json(Asked { data, reading }): Json<Ask
                 Err(error) => return Err(error.into()),
             };
             match &*error.problem {
-                Problem::NotANumber { column, .. } | Problem::Infinite { column, .. } if !options.labels.contains(column) => {
+                Problem::NotANumber { column, .. } | Problem::Infinite { column, .. }
+                    if !options.labels.contains(column) =>
+                {
                     faults.push((options.labels.push_mut(column.clone()).clone(), Failure::from(error)));
                 }
                 Problem::AmbiguousId(_) | Problem::DuplicateId { .. } if question.is_none() => {
@@ -85,7 +88,10 @@ pub async fn preview(State(app): Shared, Json(Asked { data, reading }): Json<Ask
             }
         };
         let reading = &table.reading;
-        let others = reading.remarks.iter().flat_map(|remark| if let Remark::OtherSheets(sheets) = remark { &sheets[..] } else { &[] });
+        let others = reading
+            .remarks
+            .iter()
+            .flat_map(|remark| if let Remark::OtherSheets(sheets) = remark { &sheets[..] } else { &[] });
         let faulty: Vec<&String> = faults.iter().map(|fault| &fault.0).collect();
         Ok(Json(json!({
             "said": { "en": describe_reading(reading, Lang::En), "zh": describe_reading(reading, Lang::Zh) },
@@ -103,6 +109,9 @@ pub async fn preview(State(app): Shared, Json(Asked { data, reading }): Json<Ask
     .await
 }
 
+/// Its text and its state.
+type Cell = (String, &'static str);
+
 /// Rows of `[text, state]`, under a header and after each row's place in the file.
 fn grid(table: &Table, faulty: &[&String]) -> Value {
     let state = |is_faulty: bool, (text, number): &(String, Option<f64>)| match number {
@@ -110,25 +119,40 @@ fn grid(table: &Table, faulty: &[&String]) -> Value {
         _ if is_faulty && !text.is_empty() => "bad",
         _ => "missing",
     };
-    let mut columns: Vec<(&str, &str, Vec<(String, &str)>)> = Vec::new();
-    let has_gap = |column: usize| table.reading.missing_cells > 0 && table.values.column(column).iter().any(|x| x.is_nan());
-    let features = table.feature_names.iter().enumerate().filter(|&(at, _)| at < SHOWN_COLUMNS || has_gap(at));
+    let mut columns: Vec<(&str, &str, Vec<Cell>)> = Vec::new();
+    let has_gap = |column: usize| {
+        table.reading.missing_cells > 0 && table.values.column(column).iter().any(|x| x.is_nan())
+    };
+    let features =
+        table.feature_names.iter().enumerate().filter(|&(at, _)| at < SHOWN_COLUMNS || has_gap(at));
     for name in faulty.iter().copied().chain(features.map(|feature| feature.1).take(2 * SHOWN_COLUMNS)) {
         let cells = table.column(name).unwrap_or_default().into_iter();
-        columns.push((name, "feature", cells.map(|cell| (state(faulty.contains(&name), &cell), cell.0)).map(|(a, b)| (b, a)).collect()));
+        columns.push((
+            name,
+            "feature",
+            cells.map(|cell| (cell.0.clone(), state(faulty.contains(&name), &cell))).collect(),
+        ));
     }
     let has = |row: usize, wanted: &str| columns.iter().any(|column| column.2[row].1 == wanted);
     let later = || SHOWN_ROWS..table.values.nrows();
     let bad = later().filter(|&row| has(row, "bad")).chain(later().filter(|&row| has(row, "missing")));
-    let rows: std::collections::BTreeSet<usize> = (0..SHOWN_ROWS.min(table.values.nrows())).chain(bad.take(SHOWN_BAD_ROWS)).collect();
+    let rows: std::collections::BTreeSet<usize> =
+        (0..SHOWN_ROWS.min(table.values.nrows())).chain(bad.take(SHOWN_BAD_ROWS)).collect();
 
-    let texts = || table.text_columns.iter().filter(|column| !faulty.contains(&&column.name)).take(SHOWN_COLUMNS);
+    let texts =
+        || table.text_columns.iter().filter(|column| !faulty.contains(&&column.name)).take(SHOWN_COLUMNS);
     let id = table.id_name.as_deref().map(|name| (name, "id"));
-    let header = id.into_iter().chain(columns.iter().map(|column| (column.0, column.1))).chain(texts().map(|column| (&*column.name, "text")));
+    let header = id
+        .into_iter()
+        .chain(columns.iter().map(|column| (column.0, column.1)))
+        .chain(texts().map(|column| (&*column.name, "text")));
     let line = |&row: &usize| {
         let id = id.map(|_| (table.id(row), "id"));
         let cells = id.into_iter().chain(columns.iter().map(|column| column.2[row].clone()));
-        (table.reading.rows[row], cells.chain(texts().map(|column| (column.cells[row].clone(), "text"))).collect::<Vec<_>>())
+        (
+            table.reading.rows[row],
+            cells.chain(texts().map(|column| (column.cells[row].clone(), "text"))).collect::<Vec<_>>(),
+        )
     };
     json!({ "header": header.collect::<Vec<_>>(), "rows": rows.iter().map(line).collect::<Vec<_>>() })
 }

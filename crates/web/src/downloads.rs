@@ -91,7 +91,11 @@ pub async fn download(State(app): Shared, Json(asked): Json<Asked>) -> Result<Ve
     app.job(move |context| {
         let settings = Settings { lang: Some(asked.lang), ..fit.analysis.settings.clone() };
         let (folder, stamp) = (tempfile::tempdir()?, Stamp::now());
-        Analysis::for_report(colored(&fit, asked.column), settings, context)?.write_report(folder.path(), &stamp, context)?;
+        Analysis::for_report(colored(&fit, asked.column), settings, context)?.write_report(
+            folder.path(),
+            &stamp,
+            context,
+        )?;
         if asked.file == File::Workbook {
             return Ok(fs::read(folder.path().join(stamp.workbook()))?);
         }

@@ -19,7 +19,11 @@ pub struct Failure {
 
 impl Failure {
     pub fn gone() -> Failure {
-        Failure { about: "gone", en: "This data is no longer held. Load it again.".into(), zh: "数据已不在内存中，请重新载入。".into() }
+        Failure {
+            about: "gone",
+            en: "This data is no longer held. Load it again.".into(),
+            zh: "数据已不在内存中，请重新载入。".into(),
+        }
     }
 }
 
@@ -28,7 +32,9 @@ impl From<Error> for Failure {
         let about = match &error {
             Error::Method(geodesica::Error::Cancelled) => "cancelled",
             Error::Table(error) => match *error.problem {
-                Problem::MissingCells { .. } | Problem::NothingComplete(_) | Problem::NothingToFill => "features",
+                Problem::MissingCells { .. } | Problem::NothingComplete(_) | Problem::NothingToFill => {
+                    "features"
+                }
                 Problem::NotANumber { .. } | Problem::Infinite { .. } | Problem::NoFeatures => "features",
                 Problem::EmptyColumn(_) => "features",
                 _ => "data",

@@ -82,7 +82,8 @@ pub async fn result(State(app): Shared, Json(about): Json<About>) -> Result<Json
             _ => None,
         });
         let label = |lang| describe_approximations(&analysis.model.approximations(), lang);
-        let columns = fit.embedding.feature_names.iter().chain(table.text_columns.iter().map(|column| &column.name));
+        let columns =
+            fit.embedding.feature_names.iter().chain(table.text_columns.iter().map(|column| &column.name));
         Ok(Json(json!({
             "summary": analysis.summary(),
             "points": drawable(fit.shown.view()),
@@ -99,7 +100,8 @@ pub async fn result(State(app): Shared, Json(about): Json<About>) -> Result<Json
 pub async fn colors(State(app): Shared, Json(about): Json<About>) -> Result<Json<Shades>> {
     let fit = app.fits.get(about.fit)?;
     let of = move |table: &Table| Shades::of(table, &about.column, about.lang);
-    aside(move || of(&fit.analysis.table).or_else(|| of(&fit.embedding)).map(Json).ok_or_else(Failure::gone)).await
+    aside(move || of(&fit.analysis.table).or_else(|| of(&fit.embedding)).map(Json).ok_or_else(Failure::gone))
+        .await
 }
 
 pub async fn links(State(app): Shared, Json(about): Json<About>) -> Result<Json<Vec<usize>>> {
@@ -113,7 +115,9 @@ pub async fn path(State(app): Shared, Json(about): Json<About>) -> Result<Json<O
     let fit = app.fits.get(about.fit)?;
     aside(move || {
         let Analysis { rows, model, .. } = &fit.analysis;
-        let [Ok(from), Ok(to)] = about.ends.map(|row| rows.binary_search(&row)) else { return Ok(Json(None)) };
+        let [Ok(from), Ok(to)] = about.ends.map(|row| rows.binary_search(&row)) else {
+            return Ok(Json(None));
+        };
         let path = model.graph().path(from, to)?;
         Ok(Json(path.map(|path| path.into_iter().map(|(row, distance)| (rows[row], distance)).collect())))
     })

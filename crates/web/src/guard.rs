@@ -22,7 +22,10 @@ impl Guard {
         let mut bytes = [0; 16];
         getrandom::fill(&mut bytes).map_err(|cause| io::Error::other(cause.to_string()))?;
         let host = |name: &str| if port == 80 { name.into() } else { format!("{name}:{port}") };
-        Ok(Guard { token: format!("{:032x}", u128::from_le_bytes(bytes)), hosts: ["127.0.0.1", "localhost"].map(host) })
+        Ok(Guard {
+            token: format!("{:032x}", u128::from_le_bytes(bytes)),
+            hosts: ["127.0.0.1", "localhost"].map(host),
+        })
     }
 
     pub fn address(&self) -> String {
@@ -30,7 +33,9 @@ impl Guard {
     }
 
     fn admits(&self, request: &Request) -> bool {
-        let is_own = |value: &HeaderValue, scheme: &str| self.hosts.iter().any(|host| *value == format!("{scheme}{host}"));
+        let is_own = |value: &HeaderValue, scheme: &str| {
+            self.hosts.iter().any(|host| *value == format!("{scheme}{host}"))
+        };
         let token = request.uri().path().split('/').nth(1).unwrap_or_default();
         request.headers().get(header::HOST).is_some_and(|host| is_own(host, ""))
             && request.headers().get(header::ORIGIN).is_none_or(|origin| is_own(origin, "http://"))
@@ -41,7 +46,11 @@ impl Guard {
 pub async fn check(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {
     let mut response = match guard.admits(&request) {
         true => next.run(request).await,
-        false => (StatusCode::FORBIDDEN, "Open the address that geodesica printed.\n请打开 geodesica 给出的完整网址。\n").into_response(),
+        false => (
+            StatusCode::FORBIDDEN,
+            "Open the address that geodesica printed.\n请打开 geodesica 给出的完整网址。\n",
+        )
+            .into_response(),
     };
     for (name, value) in [
         (header::CONTENT_SECURITY_POLICY, POLICY),

@@ -73,7 +73,9 @@ impl Server {
         let guarded = axum::middleware::from_fn_with_state(Arc::new(self.guard), guard::check);
         let router = router.with_state(Arc::new(App::new(Box::new(resources)))).layer(guarded);
         self.listener.set_nonblocking(true)?;
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().max_blocking_threads(4).build()?;
-        runtime.block_on(async { axum::serve(tokio::net::TcpListener::from_std(self.listener)?, router).await })
+        let runtime =
+            tokio::runtime::Builder::new_current_thread().enable_all().max_blocking_threads(4).build()?;
+        runtime
+            .block_on(async { axum::serve(tokio::net::TcpListener::from_std(self.listener)?, router).await })
     }
 }

@@ -43,7 +43,11 @@ impl<T> Shelf<T> {
     }
 
     pub fn get(&self, id: u32) -> Result<Arc<T>> {
-        locked(&self.0).iter().find(|thing| thing.0 == id).map(|thing| thing.1.clone()).ok_or_else(Failure::gone)
+        locked(&self.0)
+            .iter()
+            .find(|thing| thing.0 == id)
+            .map(|thing| thing.1.clone())
+            .ok_or_else(Failure::gone)
     }
 }
 
@@ -59,7 +63,10 @@ impl App {
     }
 
     /// Cancels any earlier job, waits for it to end, and runs `work`.
-    pub async fn job<T: Send + 'static>(&self, work: impl FnOnce(&Context) -> Result<T> + Send + 'static) -> Result<T> {
+    pub async fn job<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Context) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
         let cancel = Cancel::new();
         std::mem::replace(&mut *locked(&self.latest), cancel.clone()).cancel();
         let turn = self.turn.clone().lock_owned().await;

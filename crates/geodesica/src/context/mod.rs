@@ -13,6 +13,7 @@ pub(crate) use progress::Tally;
 pub use progress::{Cancel, Progress, Stage};
 pub use simd::SimdLevel;
 
+use crate::cluster::Cluster;
 use crate::error::{Error, Result};
 
 /// The resources that a computation may use, and the way to watch and stop it.
@@ -37,6 +38,7 @@ pub struct Context {
     pub(crate) simd: SimdLevel,
     watcher: Option<Box<dyn Fn(Progress) + Send + Sync>>,
     forecast: Option<Box<dyn Fn(f64) + Send + Sync>>,
+    pub(crate) cluster: Option<Box<dyn Cluster>>,
     cancel: Cancel,
     /// The part of the budget that earlier stages' results take up.
     held: AtomicUsize,
@@ -80,6 +82,11 @@ impl Context {
     /// Calls `warn` with a rough number of seconds, as soon as an exact fit is expected to take over a minute.
     pub fn on_long_fit(self, warn: impl Fn(f64) + Send + Sync + 'static) -> Self {
         Context { forecast: Some(Box::new(warn)), ..self }
+    }
+
+    /// Has `cluster` do the neighbour search and the eigensolver's passes of an exact fit.
+    pub fn on_cluster(self, cluster: impl Cluster + 'static) -> Self {
+        Context { cluster: Some(Box::new(cluster)), forecast: None, ..self }
     }
 
     pub(crate) fn expect(&self, seconds: impl FnOnce() -> f64) {

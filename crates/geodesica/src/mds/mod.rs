@@ -20,6 +20,7 @@ use faer::{Col, ColRef, Mat, MatRef};
 pub(crate) use landmarks::LandmarkMap;
 pub use landmarks::landmark_mds;
 pub(crate) use placing::Placing;
+pub(crate) use product::squared_times_in;
 pub use refine::refine;
 pub(crate) use refine::settle;
 use sketch::Sketch;

@@ -20,6 +20,20 @@ pub(super) fn squared_times(
     pass: usize,
     context: &Context,
 ) -> Result<Mat<f64>> {
+    match &context.cluster {
+        Some(cluster) => crate::cluster::squared_times(&**cluster, geodesics, x, pass),
+        None => squared_times_in(geodesics, x, 0..geodesics.panels(), pass, context),
+    }
+}
+
+/// What some of the panels add to that.
+pub(crate) fn squared_times_in(
+    geodesics: &Geodesics,
+    x: MatRef<f64>,
+    panels: std::ops::Range<usize>,
+    pass: usize,
+    context: &Context,
+) -> Result<Mat<f64>> {
     let (padded, groups) = (geodesics.weights.len(), x.ncols().div_ceil(GROUP));
     let mut input = Buffer::<Entries>::zeroed(groups * padded)?;
     for (index, column) in x.col_iter().enumerate() {
@@ -28,31 +42,32 @@ pub(super) fn squared_times(
     }
     let input = &*input;
     let state = || Buffer::<Entries>::zeroed(groups * padded);
-    let parts = geodesics.fold((Stage::Embedding, pass), context, state, |output, sources, source| {
-        let output = &mut **output;
-        let by_lane = |entries: &[Entries]| {
-            std::array::from_fn(|column| Row(std::array::from_fn(|lane| entries[sources + lane][column])))
-        };
-        let lane_input: Vec<[Row; GROUP]> = input.chunks_exact(padded).map(by_lane).collect();
-        let mut lane_output = vec![[Row([0.0; LANES]); GROUP]; groups];
-        source(&mut |first, strip| {
-            dispatch!(context.simd.level, simd => {
-                for group in 0..groups {
-                    let own = group * padded + first..group * padded + first + STRIP;
-                    // This one first, because it reads a stored strip in the order that memory likes.
-                    if first < sources {
-                        add_to_rows(simd, strip, &lane_input[group], &mut output[own.clone()]);
+    let parts =
+        geodesics.fold_in(panels, (Stage::Embedding, pass), context, state, |output, sources, source| {
+            let output = &mut **output;
+            let by_lane = |entries: &[Entries]| {
+                std::array::from_fn(|column| Row(std::array::from_fn(|lane| entries[sources + lane][column])))
+            };
+            let lane_input: Vec<[Row; GROUP]> = input.chunks_exact(padded).map(by_lane).collect();
+            let mut lane_output = vec![[Row([0.0; LANES]); GROUP]; groups];
+            source(&mut |first, strip| {
+                dispatch!(context.simd.level, simd => {
+                    for group in 0..groups {
+                        let own = group * padded + first..group * padded + first + STRIP;
+                        // This one first, because it reads a stored strip in the order that memory likes.
+                        if first < sources {
+                            add_to_rows(simd, strip, &lane_input[group], &mut output[own.clone()]);
+                        }
+                        add_to_lanes(simd, strip, &input[own], &mut lane_output[group]);
                     }
-                    add_to_lanes(simd, strip, &input[own], &mut lane_output[group]);
-                }
+                });
             });
-        });
-        for (output, sums) in output.chunks_exact_mut(padded).zip(&lane_output) {
-            for (lane, entries) in output[sources..][..LANES].iter_mut().enumerate() {
-                entries.iter_mut().zip(sums).for_each(|(entry, sums)| *entry += sums.0[lane]);
+            for (output, sums) in output.chunks_exact_mut(padded).zip(&lane_output) {
+                for (lane, entries) in output[sources..][..LANES].iter_mut().enumerate() {
+                    entries.iter_mut().zip(sums).for_each(|(entry, sums)| *entry += sums.0[lane]);
+                }
             }
-        }
-    })?;
+        })?;
     let mut product = Mat::zeros(x.nrows(), x.ncols());
     for part in &parts {
         for (index, column) in product.col_iter_mut().enumerate() {

@@ -21,7 +21,7 @@ const LEAF: usize = 64;
 const MOST_ROUNDS: usize = 12;
 
 /// The most fresh points, and the most others, that are compared around one point in a round.
-const MOST_JOINED: usize = 24;
+const MOST_JOINED: usize = 30;
 
 /// The rounded rows, one after another.
 struct Rounded {
@@ -200,7 +200,7 @@ impl Guesses {
 pub(super) fn search(search: &Search, k: usize, seed: u64, harvest: &Harvest) -> Result<bool> {
     let (context, count) = (search.context, search.points.distinct());
     let Some(rows) = Rounded::new(search)? else { return Ok(false) };
-    let each = k + (k / 2).max(6);
+    let each = k + (k / 2).max(14);
     let mut guesses =
         Guesses { all: vec![Guess { key: f32::INFINITY, to: NONE, is_fresh: false }; count * each], each };
     let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
@@ -215,7 +215,7 @@ pub(super) fn search(search: &Search, k: usize, seed: u64, harvest: &Harvest) ->
     let order: Vec<u32> = trees[0].1.iter().flat_map(|leaf| leaf.points.iter().copied()).collect();
     for round in 0..MOST_ROUNDS {
         let groups = guesses.groups(&order, &mut random);
-        if guesses.improve(&groups, &rows, search, 2 + round)? < count * each / 50 {
+        if guesses.improve(&groups, &rows, search, 2 + round)? < count * each / 200 {
             break;
         }
     }

@@ -58,6 +58,11 @@ impl Search<'_> {
     pub fn run(&self) -> Result<Lists> {
         let is_kept = !matches!(self.seeker_store(), Store::Nothing);
         require(is_kept, "precomputed points", "freshly prepared", "those of a model")?;
+        if let (Some(cluster), Seekers::All, Store::Features(rows), None) =
+            (&self.context.cluster, self.seekers, &self.points.store, self.points.approximate)
+        {
+            return crate::cluster::search(&**cluster, self, rows);
+        }
         let harvest = Harvest::new(self)?;
         match &self.points.store {
             // A handful of seekers cannot repay arranging the points.

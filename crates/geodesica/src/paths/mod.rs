@@ -29,15 +29,20 @@ use crate::prepare::power_of_two_near;
 const CACHED_VERTICES: usize = 30_000;
 
 /// The lengths of the shortest paths within the largest piece of a graph.
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Geodesics {
     route: Route,
     taken: Paths,
+    #[serde(skip)]
     triangle: Option<Triangle>,
     /// The number here of each of the graph's vertices, or [`NONE`] if it is outside the piece.
+    #[serde(skip)]
     pub(crate) numbers: Vec<u32>,
     /// The same for each row.
+    #[serde(skip)]
     pub(crate) of_row: Vec<u32>,
     /// The number of rows at each vertex, padding included.
+    #[serde(with = "crate::cluster::raw")]
     pub(crate) weights: Vec<f64>,
     /// The number of vertices, without padding.
     pub(crate) count: usize,
@@ -54,7 +59,7 @@ impl Geodesics {
         let mut geodesics = Geodesics::unstored(graph, paths, true, context)?;
         let (panels, bytes) = (geodesics.panels(), Triangle::bytes(geodesics.panels()));
         let threads = geodesics.route.threads(panels, bytes, context);
-        let fits = || context.fits(bytes + plain::Relaxer::bytes(geodesics.count));
+        let fits = || route::can_store(geodesics.count, context);
         geodesics.triangle = match &mut geodesics.route {
             Route::Factor(factor) => factor.survey(context).map(|()| None)?,
             Route::Plain(lists) if paths == Paths::FloydWarshall => Some(floyd::triangle(lists, context)?),
@@ -135,7 +140,7 @@ impl Geodesics {
         }
     }
 
-    fn panels(&self) -> usize {
+    pub(crate) fn panels(&self) -> usize {
         self.count.div_ceil(LANES)
     }
 
@@ -150,18 +155,30 @@ impl Geodesics {
         state: impl Fn() -> Result<T> + Sync,
         visit: impl Fn(&mut T, usize, &mut Source) + Sync,
     ) -> Result<Vec<T>> {
-        let panels = self.panels();
+        self.fold_in(0..self.panels(), (stage, pass), context, state, visit)
+    }
+
+    /// The same over some of the panels.
+    pub(crate) fn fold_in<T: Send>(
+        &self,
+        range: std::ops::Range<usize>,
+        (stage, pass): (Stage, usize),
+        context: &Context,
+        state: impl Fn() -> Result<T> + Sync,
+        visit: impl Fn(&mut T, usize, &mut Source) + Sync,
+    ) -> Result<Vec<T>> {
+        let panels = range.len();
         let threads = match self.triangle {
             Some(_) => context.threads_for(20 * rows_before(panels)).min(panels),
             None => self.route.threads(panels, 0, context),
         };
-        let tally = context.tally(stage, pass, rows_before(panels) as u64);
+        let tally = context.tally(stage, pass, (rows_before(range.end) - rows_before(range.start)) as u64);
         context.workers(threads, |thread| {
             let mut state = state()?;
             let mut worker = self.triangle.is_none().then(|| self.route.worker()).transpose()?;
             // Dealt back and forth, so that long and short panels even out.
             let is_own = |turn: &usize| [thread, 2 * threads - 1 - thread].contains(&(turn % (2 * threads)));
-            for panel in (0..panels).filter(is_own).map(|turn| panels - 1 - turn) {
+            for panel in (0..panels).filter(is_own).map(|turn| range.end - 1 - turn) {
                 let end = (panel + 1) * LANES;
                 visit(&mut state, panel * LANES, &mut |sink| {
                     if let Some(worker) = &mut worker {

@@ -12,6 +12,7 @@ use crate::lists::Lists;
 use crate::params::Paths;
 
 /// What panels are made from.
+#[derive(serde::Serialize, serde::Deserialize)]
 pub(super) enum Route {
     Factor(Factor),
     Plain(Lists),
@@ -83,8 +84,8 @@ impl Route {
     }
 }
 
-fn can_store(count: usize, context: &Context) -> bool {
-    context.fits(Triangle::bytes(count.div_ceil(LANES)) + Relaxer::bytes(count))
+pub(super) fn can_store(count: usize, context: &Context) -> bool {
+    context.cluster.is_none() && context.fits(Triangle::bytes(count.div_ceil(LANES)) + Relaxer::bytes(count))
 }
 
 /// Roughly how long an exact fit of `graph` takes, by rates that were measured on one machine.

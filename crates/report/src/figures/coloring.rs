@@ -63,7 +63,13 @@ impl Coloring {
         Some(Coloring::of_cells(name, &table.column(name)?, rows, drawn, lang))
     }
 
-    fn of_cells(name: &str, cells: &[(String, Option<f64>)], rows: &[usize], drawn: &[usize], lang: Lang) -> Coloring {
+    fn of_cells(
+        name: &str,
+        cells: &[(String, Option<f64>)],
+        rows: &[usize],
+        drawn: &[usize],
+        lang: Lang,
+    ) -> Coloring {
         let (cells, numbers): (Vec<&str>, Vec<f64>) =
             rows.iter().map(|&row| (cells[row].0.as_str(), cells[row].1.unwrap_or(f64::NAN))).unzip();
         let mut counts = HashMap::<&str, (usize, usize)>::new();
@@ -164,12 +170,17 @@ impl Shades {
     pub fn of(table: &Table, name: &str, lang: Lang) -> Option<Shades> {
         let (cells, all) = (table.column(name)?, Vec::from_iter(0..table.values.nrows()));
         let Coloring { marks, key, .. } = Coloring::of_cells(name, &cells, &all, &all, lang);
-        let number = |Mark { color: Color([r, g, b]), is_triangle }| u32::from_be_bytes([is_triangle.into(), r, g, b]);
+        let number =
+            |Mark { color: Color([r, g, b]), is_triangle }| u32::from_be_bytes([is_triangle.into(), r, g, b]);
         Some(Shades {
             cells: cells.into_iter().map(|cell| cell.0).collect(),
             colors: marks.into_iter().map(number).collect(),
             range: if let Key::Bar(span) = key { Some([span.low, span.high]) } else { None },
-            classes: if let Key::Classes(all) = key { all.into_iter().map(|(name, mark)| (name, number(mark))).collect() } else { Vec::new() },
+            classes: if let Key::Classes(all) = key {
+                all.into_iter().map(|(name, mark)| (name, number(mark))).collect()
+            } else {
+                Vec::new()
+            },
             ramp: std::array::from_fn(|step| number(shade(step as f64 / 8.0).into())),
         })
     }

@@ -52,7 +52,10 @@ impl From<Listing> for Table {
             Cell::Number(number) | Cell::Share(number) => number.to_string(),
             Cell::Text(text) => text.clone(),
         };
-        let column = |(at, name): (usize, &str)| TextColumn { name: name.into(), cells: rows.iter().map(|row| text(&row[at])).collect() };
+        let column = |(at, name): (usize, &str)| TextColumn {
+            name: name.into(),
+            cells: rows.iter().map(|row| text(&row[at])).collect(),
+        };
         let text_columns = headers.into_iter().enumerate().map(column).collect();
         Table { values: ndarray::Array2::zeros((rows.len(), 0)), text_columns, ..Table::default() }
     }
@@ -176,7 +179,6 @@ impl Report<'_> {
         );
         list
     }
-
 }
 
 impl Findings<'_> {

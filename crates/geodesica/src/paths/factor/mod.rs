@@ -18,19 +18,23 @@ use crate::error::Result;
 use crate::lists::{Link, Lists};
 
 /// The upward links that shortest paths need.
+#[derive(serde::Serialize, serde::Deserialize)]
 pub(super) struct Factor {
     steps: Steps,
     regions: Vec<regions::Region>,
     /// Where a sweep keeps each vertex's row. Rows that are never needed together share a slot, so the
     /// sweep stays in cache.
+    #[serde(with = "crate::cluster::raw")]
     slots: Vec<u32>,
     slot_count: usize,
 }
 
 /// Links to smaller numbers, vertex after vertex.
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 struct Steps {
+    #[serde(with = "crate::cluster::raw")]
     starts: Vec<usize>,
+    #[serde(with = "crate::cluster::raw")]
     all: Vec<Step>,
 }
 
@@ -41,7 +45,8 @@ impl Steps {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 struct Step {
     to: u32,
     slot: u32,

@@ -12,13 +12,15 @@ use crate::error::Result;
 use crate::paths::panel::{LANES, Seed};
 
 /// The steps that paths from a range of sources need, among those of the vertices before the range.
+#[derive(serde::Serialize, serde::Deserialize)]
 pub(super) struct Region {
     pub sources: Range<usize>,
     pub climbs: Bits,
     pub descents: Bits,
 }
 
-pub(super) struct Bits(Vec<u64>);
+#[derive(serde::Serialize, serde::Deserialize)]
+pub(super) struct Bits(#[serde(with = "crate::cluster::raw")] Vec<u64>);
 
 impl Bits {
     #[inline(always)]

@@ -1,0 +1,162 @@
+//! Sharing an exact fit among machines. The engine cuts the work into parts; a [`Cluster`] gets them done.
+//!
+//! Machines exchange plain bytes, and must run the same release with the same byte order.
+
+use std::ops::Range;
+
+use faer::{Mat, MatRef};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::file::StoredRows;
+use crate::lists::{Link, Lists};
+use crate::mds::squared_times_in;
+use crate::neighbors::{Search, Seekers};
+use crate::params::Neighborhood;
+use crate::paths::Geodesics;
+use crate::prepare::{Copies, Points, Recipe, Rows, Store};
+
+/// A scheduler with workers. For each part it has a worker call [`Cargo::work`].
+///
+/// If that cannot be done it returns [`Error::Cancelled`], and tells its own user why.
+pub trait Cluster: Send + Sync {
+    /// Takes the bytes of the [`Cargo`] that the next jobs need, to be sent to each worker once.
+    fn load(&self, cargo: Vec<u8>) -> Result<()>;
+
+    /// Does a job in as many parts as suit it, and returns their results end to end.
+    fn gather(&self, name: &str, input: &[f64]) -> Result<Vec<f64>>;
+
+    /// The same, but returns the sum of the results, the shorter of which are taken to go on with zeros.
+    fn sum(&self, name: &str, input: &[f64]) -> Result<Vec<f64>>;
+}
+
+/// What a worker holds through many parts: the points, or the factored graph.
+pub struct Cargo(Held);
+
+enum Held {
+    Points(Box<Points<'static>>, Neighborhood),
+    Geodesics(Box<Geodesics>),
+}
+
+#[derive(Serialize, Deserialize)]
+enum Packed<G> {
+    Points(Box<Recipe>, StoredRows, usize, Neighborhood),
+    Geodesics(G),
+}
+
+impl Cargo {
+    /// Reads what [`Cluster::load`] was given.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Cargo> {
+        Ok(Cargo(match decode(bytes)? {
+            Packed::Geodesics(geodesics) => Held::Geodesics(geodesics),
+            Packed::Points(recipe, rows, count, neighborhood) => {
+                let (store, copies) =
+                    (Store::Features(rows.restore(count)?), Copies::of_vertices((0..count as u32).collect()));
+                Held::Points(
+                    Points { store, copies, recipe: *recipe, unmapped: None, approximate: None }.into(),
+                    neighborhood,
+                )
+            }
+        }))
+    }
+
+    /// Does one of `parts` parts of a job. They cost about the same.
+    pub fn work(&self, input: &[f64], part: usize, parts: usize, context: &Context) -> Result<Vec<f64>> {
+        let share = |count: usize, power: f64| -> Range<usize> {
+            let [start, end] = [part, part + 1]
+                .map(|at| (count as f64 * (at as f64 / parts as f64).powf(power)).round() as usize);
+            start..end.min(count)
+        };
+        match &self.0 {
+            Held::Points(points, neighborhood) => {
+                let groups = &points.copies.vertex_of;
+                let vertices = &groups[share(groups.len(), 1.0)];
+                if vertices.is_empty() {
+                    return Ok(Vec::new());
+                }
+                let seekers = Seekers::Across { vertices, groups };
+                let lists =
+                    Search { points, seekers, neighborhood: *neighborhood, edit: &|_, _| {}, context }
+                        .run()?;
+                let list = |at: usize| {
+                    let links = lists.of(at).iter().flat_map(|link| [link.to.into(), link.length]);
+                    [lists.of(at).len() as f64].into_iter().chain(links)
+                };
+                Ok((0..lists.len()).flat_map(list).collect())
+            }
+            Held::Geodesics(geodesics) => {
+                // A panel reaches the vertices up to its own, so its cost grows with its number.
+                let (panels, width) = (share(geodesics.panels(), 0.5), input.len() / geodesics.count);
+                let (x, rows) = (
+                    MatRef::from_row_major_slice(input, geodesics.count, width),
+                    panels.end * crate::paths::LANES,
+                );
+                let product = squared_times_in(geodesics, x, panels, 1, context)?;
+                Ok(product.row_iter().take(rows).flat_map(|row| row.iter().copied()).collect())
+            }
+        }
+    }
+}
+
+fn encode(value: &impl Serialize) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    ciborium::into_writer(value, &mut bytes).expect("a vector takes any bytes");
+    bytes
+}
+
+fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    ciborium::from_reader(bytes).map_err(|_| Error::DamagedModel)
+}
+
+/// Every point's neighbours, for a search among `rows` by the points themselves.
+pub(crate) fn search(cluster: &dyn Cluster, search: &Search, rows: &Rows) -> Result<Lists> {
+    let (points, count) = (search.points, search.points.distinct());
+    cluster.load(encode(&Packed::<()>::Points(
+        points.recipe.clone().into(),
+        rows.into(),
+        count,
+        search.neighborhood,
+    )))?;
+    let found = cluster.gather("neighbors", &[])?;
+    let (mut rest, mut lists, mut links) =
+        (&found[..], Lists::with_capacity(count, found.len() / 2), Vec::new());
+    while let Some((&size, after)) = rest.split_first() {
+        let own;
+        (own, rest) = after.split_at(2 * size as usize);
+        links.extend(own.as_chunks().0.iter().map(|&[to, length]| Link { to: to as u32, length }));
+        (search.edit)(lists.len(), &mut links);
+        lists.push(links.drain(..));
+    }
+    Ok(lists)
+}
+
+/// The product of the squared geodesics with `x`. The first pass sends them out.
+pub(crate) fn squared_times(
+    cluster: &dyn Cluster,
+    geodesics: &Geodesics,
+    x: MatRef<f64>,
+    pass: usize,
+) -> Result<Mat<f64>> {
+    if pass == 1 {
+        cluster.load(encode(&Packed::Geodesics(geodesics)))?;
+    }
+    let input: Vec<f64> = x.row_iter().flat_map(|row| row.iter().copied()).collect();
+    let sum = cluster.sum(&format!("pass {pass}"), &input)?;
+    Ok(MatRef::from_row_major_slice(&sum, x.nrows(), x.ncols()).to_owned())
+}
+
+/// For fields that are long vectors of plain numbers.
+pub(crate) mod raw {
+    use bytemuck::Pod;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<T: Pod, S: Serializer>(values: &[T], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(bytemuck::cast_slice(values))
+    }
+
+    pub fn deserialize<'de, T: Pod, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<T>, D::Error> {
+        Ok(bytemuck::pod_collect_to_vec(&serde_bytes::ByteBuf::deserialize(deserializer)?))
+    }
+}

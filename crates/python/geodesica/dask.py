@@ -1,0 +1,188 @@
+"""Exact Isomap across machines. Dask schedules the parts of a fit, and the engine computes them."""
+
+from __future__ import annotations
+
+import inspect
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+try:
+    import dask.array
+    import distributed
+except ImportError as missing:
+    raise ImportError(
+        "geodesica.dask needs Dask; install it with: pip install 'geodesica[dask]'"
+    ) from missing
+
+from . import _engine, _isomap
+from ._calling import Floats, resources
+
+# So that a worker that joins or dies, or a slow one, leaves the others little to wait for.
+PARTS_PER_THREAD = 4
+
+# Parts of a few seconds let a cancelled fit free its workers soon.
+PAIRS_PER_PART = 5e9
+
+ROWS_PER_BLOCK = 20_000
+
+
+class Cargo:
+    """The points or the factored graph. It travels as bytes, and each worker unpacks it once."""
+
+    def __init__(self, version: str, packed: bytes) -> None:
+        self.version, self.packed = version, packed
+
+    def __reduce__(self) -> Any:
+        return Cargo, (self.version, self.packed)
+
+    def __sizeof__(self) -> int:
+        return len(self.packed)
+
+    @cached_property
+    def unpacked(self) -> _engine.Cargo:
+        return _engine.Cargo(self.packed)
+
+
+def check_version(version: str) -> None:
+    if version != _engine.__version__:
+        raise RuntimeError(
+            f"The client has geodesica {version}, and a worker has {_engine.__version__}. Install the same on all."
+        )
+
+
+def work(cargo: Cargo, given: Floats, part: int, parts: int) -> Floats:
+    check_version(cargo.version)
+    return cargo.unpacked.work(given, part, parts, _engine.Run(1))
+
+
+def add(first: Floats, second: Floats) -> Floats:
+    longer, shorter = sorted((first, second), key=len, reverse=True)
+    return np.concatenate([longer[: len(shorter)] + shorter, longer[len(shorter) :]])
+
+
+def place(rows: Any, isomap: _isomap.Isomap, version: str) -> Floats:
+    check_version(version)
+    return np.asarray(isomap.transform(rows))
+
+
+class Scheduler:
+    """The engine's view of a Dask client. Every input is a task's result, so that any lost one can be made again."""
+
+    def __init__(self, client: distributed.Client) -> None:
+        self.client, self.token = client, uuid.uuid4().hex[:8]
+        self.cargo: Any = None
+        self.open: list[Any] = []
+        self.loads = 0
+
+    def submit(self, name: str, number: object, *call: Any) -> Any:
+        # Dask's dashboard groups tasks by what precedes the first digit.
+        key = (f"geodesica-{name}-{self.token}", str(number))
+        self.open.append(self.client.submit(*call, key=key))
+        return self.open[-1]
+
+    def load(self, packed: bytes) -> None:
+        self.loads += 1
+        self.cargo = self.submit("load", self.loads, Cargo, _engine.__version__, packed)
+
+    def parts(self, name: str, given: Floats, least: int) -> list[Any]:
+        kind, count = name.split()[0], max(least, sum(self.client.nthreads().values()))
+        shared = self.submit("input", name, np.asarray, given)
+        return [
+            self.submit(kind, (name, part), work, self.cargo, shared, part, count) for part in range(count)
+        ]
+
+    def result(self, futures: list[Any]) -> Floats:
+        # A fit's tasks are dropped as soon as nothing refers to them.
+        self.open = futures
+        return np.concatenate(self.client.gather(futures))
+
+    def gather(self, name: str, given: Floats) -> Floats:
+        return self.result(self.parts(name, given, 1))
+
+    def sum(self, name: str, given: Floats) -> Floats:
+        threads = sum(self.client.nthreads().values())
+        level = self.parts(
+            name, given, max(PARTS_PER_THREAD * threads, int((len(given) / 4) ** 2 / PAIRS_PER_PART), 2)
+        )
+        while len(level) > 1:
+            pairs = zip(level[::2], level[1::2], strict=False)
+            sums = [self.submit("sum", (name, len(level), at), add, *pair) for at, pair in enumerate(pairs)]
+            level = sums + level[2 * len(sums) :]
+        return self.result(level)
+
+    def close(self) -> None:
+        self.client.cancel([*self.open, *filter(None, [self.cargo])])
+        self.open, self.cargo = [], None
+
+
+class Isomap(_isomap.Isomap):
+    """:class:`geodesica.Isomap`, with its neighbour search, its passes and `transform` done by Dask's workers.
+
+    Once fitted it is an ordinary model: it can be saved, and a pickle of it needs no cluster.
+
+    Parameters
+    ----------
+    client : distributed.Client or None, default=None
+        The cluster. None means the default client.
+    **params
+        Those of :class:`geodesica.Isomap`. `n_jobs` and `memory_limit` apply to the client's own share.
+    """
+
+    def __init__(self, *, client: distributed.Client | None = None, **params: Any) -> None:
+        super().__init__(**params)
+        self.client = client
+
+    @classmethod
+    def _get_param_names(cls) -> list[str]:
+        return sorted(["client", *inspect.signature(_isomap.Isomap).parameters])
+
+    def __sklearn_clone__(self) -> Isomap:
+        return Isomap(**self.get_params(deep=False))
+
+    def __reduce__(self) -> Any:
+        state = self.__getstate__()
+        del state["client"]
+        return _isomap.Isomap, (), state
+
+    @contextmanager
+    def _fit_resources(self) -> Iterator[_engine.Run]:
+        scheduler = Scheduler(self.client or distributed.get_client())
+        try:
+            with resources(self.n_jobs, self.memory_limit, self.verbose, scheduler) as run:
+                yield run
+        finally:
+            scheduler.close()
+
+    def fit(self, X: Any, y: Any = None) -> Isomap:
+        """Embed X, a NumPy or Dask array. The client holds it whole, since the model keeps its rows."""
+        super().fit(*dask.compute(X, y, scheduler=self.client))
+        return self
+
+    def transform(self, X: Any) -> Any:
+        """Place new samples, a block in each task. A Dask array gives a lazy one."""
+        self._fitted()
+        if not isinstance(X, dask.array.Array) and not (
+            isinstance(X, np.ndarray) and len(X) > ROWS_PER_BLOCK
+        ):
+            return super().transform(X)
+        if isinstance(X, np.ndarray):
+            return self.transform(dask.array.from_array(X, (ROWS_PER_BLOCK, -1))).compute(
+                scheduler=self.client
+            )
+        plain, _, state = self.__reduce__()
+        vars(model := plain()).update(state | {"n_jobs": 1})
+        shared = dask.delayed(model, traverse=False, name=f"geodesica-model-{uuid.uuid4().hex}")
+        blocks = X.rechunk({1: -1})
+        return blocks.map_blocks(
+            place,
+            shared,
+            _engine.__version__,
+            chunks=(blocks.chunks[0], (self.n_components_,)),
+            meta=np.empty((0, 0), np.float32 if X.dtype == np.float32 else np.float64),
+            token="geodesica-transform",
+        )
