@@ -52,7 +52,7 @@ def run(wanted: Callable[[str], bool]) -> None:
                 sum(client.run(transferred).values()),
                 best_of(partial(Isomap(client=client, n_neighbors=10).fit, rows), most=1).seconds,
             )
-            # The neighbours come back once, and each worker but one gets the points and the factor from another.
+            # Less the neighbours, and the points and the factor that one worker passes to the other.
             sent = sum(client.run(transferred).values()) - sent - jobs[0][2] - (workers - 1) * sum(sizes[-2:])
         serial, passes = seconds - sum(job[1] for job in jobs), len(jobs) - 1
         cells = (

@@ -3,12 +3,13 @@
 import gzip
 import os
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.datasets import load_digits, make_swiss_roll
 
-Array = NDArray[np.float64]
+Array = NDArray[np.floating[Any]]
 
 FASHION = Path("/usr/share/datasets/fashion-mnist")
 

@@ -30,7 +30,7 @@ def drawn(
     name: str, seed: int, rows: int = 2000, noise: float = 0.05, strays: int = 0
 ) -> tuple[Array, Array]:
     random = np.random.default_rng(seed)
-    points, truth = map(np.asarray, geodesica.sample(name, rows, seed))
+    points, truth = geodesica.sample(name, rows, seed)
     points = points + noise * random.standard_normal(points.shape)
     return np.r_[points, random.uniform(points.min(0), points.max(0), (strays, points.shape[1]))], truth
 

@@ -9,7 +9,8 @@ from .harness import COMMAND, duration, print_header, print_row
 
 # From moving the slider until the frame after the new picture, in milliseconds.
 SLIDE = """k => new Promise(done => {
-  const [slider, plot, start] = [document.getElementById("slider"), document.getElementById("plot"), performance.now()];
+  const [slider, plot] = [document.getElementById("slider"), document.getElementById("plot")];
+  const start = performance.now();
   const later = () => requestAnimationFrame(() => setTimeout(() => done(performance.now() - start)));
   new MutationObserver(later).observe(plot, { attributeFilter: ["data-k"] });
   slider.value = k;

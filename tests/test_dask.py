@@ -46,7 +46,7 @@ def cluster(tmp_path_factory):
             "--scheduler-file",
             file,
         ]
-        processes.append(subprocess.Popen(command, stderr=subprocess.DEVNULL))
+        processes.append(subprocess.Popen(command))
         return processes[-1]
 
     def worker():

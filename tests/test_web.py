@@ -102,7 +102,7 @@ def test_bad_cells_are_marked_and_must_be_settled(page, tmp_path):
     expect(page.locator("#grid .missing")).to_have_count(1)
     go(page, "features")
     expect(page.locator("#featuresError")).to_contain_text("is not a number")
-    page.get_by_label("收入").uncheck()
+    page.get_by_role("checkbox", name="收入").uncheck()
     expect(page.locator("nav [data-step=method]")).to_be_disabled()
     page.select_option("#missing", "drop-rows")
     go(page, "method")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import pickle
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +15,7 @@ import numpy as np
 try:
     import dask.array
     import distributed
+    from dask.delayed import delayed
 except ImportError as missing:
     raise ImportError(
         "geodesica.dask needs Dask; install it with: pip install 'geodesica[dask]'"
@@ -32,7 +34,7 @@ ROWS_PER_BLOCK = 20_000
 
 
 class Cargo:
-    """The points or the factored graph. It travels as bytes, and each worker unpacks it once."""
+    """The points, the factored graph or a model. It travels as bytes, and each worker unpacks it once."""
 
     def __init__(self, version: str, packed: bytes) -> None:
         self.version, self.packed = version, packed
@@ -47,11 +49,16 @@ class Cargo:
     def unpacked(self) -> _engine.Cargo:
         return _engine.Cargo(self.packed)
 
+    @cached_property
+    def isomap(self) -> Any:
+        return pickle.loads(self.packed).set_params(n_jobs=1)
+
 
 def check_version(version: str) -> None:
     if version != _engine.__version__:
         raise RuntimeError(
-            f"The client has geodesica {version}, and a worker has {_engine.__version__}. Install the same on all."
+            f"The client has geodesica {version}, and a worker has {_engine.__version__}. "
+            "Install the same version on all machines."
         )
 
 
@@ -65,13 +72,13 @@ def add(first: Floats, second: Floats) -> Floats:
     return np.concatenate([longer[: len(shorter)] + shorter, longer[len(shorter) :]])
 
 
-def place(rows: Any, isomap: _isomap.Isomap, version: str) -> Floats:
-    check_version(version)
-    return np.asarray(isomap.transform(rows))
+def place(rows: Any, cargo: Cargo) -> Floats:
+    check_version(cargo.version)
+    return np.asarray(cargo.isomap.transform(rows))
 
 
 class Scheduler:
-    """The engine's view of a Dask client. Every input is a task's result, so that any lost one can be made again."""
+    """The engine's view of a client. Every input is a task's result, so a lost one can be made again."""
 
     def __init__(self, client: distributed.Client) -> None:
         self.client, self.token = client, uuid.uuid4().hex[:8]
@@ -97,8 +104,7 @@ class Scheduler:
         ]
 
     def result(self, futures: list[Any]) -> Floats:
-        # A fit's tasks are dropped as soon as nothing refers to them.
-        self.open = futures
+        self.release(keep=[self.cargo, *futures])
         return np.concatenate(self.client.gather(futures))
 
     def gather(self, name: str, given: Floats) -> Floats:
@@ -115,13 +121,15 @@ class Scheduler:
             level = sums + level[2 * len(sums) :]
         return self.result(level)
 
-    def close(self) -> None:
-        self.client.cancel([*self.open, *filter(None, [self.cargo])])
-        self.open, self.cargo = [], None
+    def release(self, keep: list[Any]) -> None:
+        """Dask drops each task that nobody wants, run or not."""
+        for future in set(self.open) - set(keep):
+            future.release()
+        self.open = keep
 
 
 class Isomap(_isomap.Isomap):
-    """:class:`geodesica.Isomap`, with its neighbour search, its passes and `transform` done by Dask's workers.
+    """:class:`geodesica.Isomap`, with its neighbour search, passes and `transform` done by Dask.
 
     Once fitted it is an ordinary model: it can be saved, and a pickle of it needs no cluster.
 
@@ -156,12 +164,15 @@ class Isomap(_isomap.Isomap):
             with resources(self.n_jobs, self.memory_limit, self.verbose, scheduler) as run:
                 yield run
         finally:
-            scheduler.close()
+            scheduler.release(keep=[])
 
     def fit(self, X: Any, y: Any = None) -> Isomap:
         """Embed X, a NumPy or Dask array. The client holds it whole, since the model keeps its rows."""
-        super().fit(*dask.compute(X, y, scheduler=self.client))
+        super().fit(*(self._computed(given) for given in (X, y)))
         return self
+
+    def _computed(self, given: Any) -> Any:
+        return given.compute(scheduler=self.client) if hasattr(given, "__dask_graph__") else given
 
     def transform(self, X: Any) -> Any:
         """Place new samples, a block in each task. A Dask array gives a lazy one."""
@@ -174,14 +185,12 @@ class Isomap(_isomap.Isomap):
             return self.transform(dask.array.from_array(X, (ROWS_PER_BLOCK, -1))).compute(
                 scheduler=self.client
             )
-        plain, _, state = self.__reduce__()
-        vars(model := plain()).update(state | {"n_jobs": 1})
-        shared = dask.delayed(model, traverse=False, name=f"geodesica-model-{uuid.uuid4().hex}")
+        name = f"geodesica-model-{uuid.uuid4().hex}"
+        shared = delayed(Cargo)(_engine.__version__, pickle.dumps(self), dask_key_name=name)
         blocks = X.rechunk({1: -1})
         return blocks.map_blocks(
             place,
             shared,
-            _engine.__version__,
             chunks=(blocks.chunks[0], (self.n_components_,)),
             meta=np.empty((0, 0), np.float32 if X.dtype == np.float32 else np.float64),
             token="geodesica-transform",

@@ -77,6 +77,7 @@ const showSteps = () => {
     element.disabled = !isOpen[element.dataset.step];
     element.ariaCurrent = element.dataset.step === state.step ? "step" : null;
   }
+  if ($(state.step).hidden) scrollTo(0, 0);
   for (const step in isOpen) $(step).hidden = step !== state.step;
   if (isRead()) showChoice();
 };

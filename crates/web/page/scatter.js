@@ -22,6 +22,8 @@ export class Scatter {
   view = { zoom: 1, x: 0, y: 0, turn: 0.5, tilt: 0.35 };
   #box = [0, 0, 1, 1];
   #places = new Float32Array(0);
+  /** The pixels that the points spread over. */
+  #area = 0;
   #isDue = false;
 
   /**
@@ -134,7 +136,8 @@ export class Scatter {
   #project() {
     const { view, points, canvas } = this;
     const [midX, midY, across, up] = this.#box;
-    const scale = 0.88 * view.zoom * Math.min(canvas.width / across, canvas.height / up);
+    const scale = (this.isSolid ? 0.66 : 0.88) * view.zoom * Math.min(canvas.width / across, canvas.height / up);
+    this.#area = across * up * scale * scale;
     const [turn, tilt] = this.isSolid ? [view.turn, view.tilt] : [0, 0];
     const [cosTurn, sinTurn, cosTilt, sinTilt] = [
       Math.cos(turn),
@@ -168,7 +171,7 @@ export class Scatter {
     this.#project();
     const [pen, places] = [/** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d")), this.#places];
     const count = places.length / 3;
-    const radius = devicePixelRatio * Math.min(5, Math.max(0.6, 110 * Math.sqrt(this.view.zoom / count)));
+    const radius = Math.min(5 * devicePixelRatio, Math.max(count > MOST_DISCS ? 0.6 : 1.5, 0.24 * Math.sqrt(this.#area / count)));
     /** @type {(ends: number[], color: string, thickness: number) => void} */
     const stroke = (ends, color, thickness) => {
       Object.assign(pen, { strokeStyle: color, lineWidth: thickness });
