@@ -76,7 +76,7 @@ def fashion(memory: str) -> Run:
 
 def quick_fashion(**params: Any) -> Run:
     run = fitted(inputs.fashion_bytes("train"), **params)
-    found = f"disparity from exact {procrustes(np.load(KEPT / 'fashion.npy'), run.result.embedding_)[2]:.1g}"
+    found = f"disparity from exact {procrustes(np.load(KEPT / 'fashion.npy'), run.result.embedding_)[2]:.2g}"
     recall = run.result.approximations_.get("recall")
     return Run(run.seconds, run.megabytes, found + (f"; recall {recall:.3f}" if recall else ""))
 

@@ -136,7 +136,8 @@ export class Scatter {
   #project() {
     const { view, points, canvas } = this;
     const [midX, midY, across, up] = this.#box;
-    const scale = (this.isSolid ? 0.66 : 0.88) * view.zoom * Math.min(canvas.width / across, canvas.height / up);
+    const scale =
+      (this.isSolid ? 0.66 : 0.88) * view.zoom * Math.min(canvas.width / across, canvas.height / up);
     this.#area = across * up * scale * scale;
     const [turn, tilt] = this.isSolid ? [view.turn, view.tilt] : [0, 0];
     const [cosTurn, sinTurn, cosTilt, sinTilt] = [
@@ -171,7 +172,10 @@ export class Scatter {
     this.#project();
     const [pen, places] = [/** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d")), this.#places];
     const count = places.length / 3;
-    const radius = Math.min(5 * devicePixelRatio, Math.max(count > MOST_DISCS ? 0.6 : 1.5, 0.24 * Math.sqrt(this.#area / count)));
+    const radius = Math.min(
+      5 * devicePixelRatio,
+      Math.max(count > MOST_DISCS ? 0.6 : 1.5, 0.24 * Math.sqrt(this.#area / count)),
+    );
     /** @type {(ends: number[], color: string, thickness: number) => void} */
     const stroke = (ends, color, thickness) => {
       Object.assign(pen, { strokeStyle: color, lineWidth: thickness });
