@@ -161,7 +161,8 @@ class Isomap(_isomap.Isomap):
     def _fit_resources(self) -> Iterator[_engine.Run]:
         scheduler = Scheduler(self.client or distributed.get_client())
         try:
-            with resources(self.n_jobs, self.memory_limit, self.verbose, scheduler) as run:
+            # A local cluster sets OMP_NUM_THREADS to 1 in the client too, but idles while the client works.
+            with resources(self.n_jobs or -1, self.memory_limit, self.verbose, scheduler) as run:
                 yield run
         finally:
             scheduler.release(keep=[])

@@ -83,7 +83,9 @@ pub fn landmark_mds(
         "embedded rows",
         "others",
     )?;
-    let map = Triangulation::new(among.view(), components.max(10).next_multiple_of(GROUP))?;
+    // More dimensions bring the axes nearer still, while their memory is slight.
+    let least = if geodesics.count <= 200_000 { (rows.len() / 10).clamp(10, 48) } else { 10 };
+    let map = Triangulation::new(among.view(), components.max(least).next_multiple_of(GROUP))?;
     let (kept, vertices): (Vec<usize>, Vec<usize>) = geodesics.kept().unzip();
     let placed = triangulated(geodesics, &rows, &map, context)?.select(Axis(0), &vertices);
 

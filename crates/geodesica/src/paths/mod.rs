@@ -81,7 +81,7 @@ impl Geodesics {
 
     fn unstored(graph: &Graph, paths: Paths, all_pairs: bool, context: &Context) -> Result<Geodesics> {
         let mut kept = graph.kept();
-        // This halves the time of ordering, but gives a larger factor, which whole passes would pay for.
+        // This halves the time of ordering, which matters only beside a few panels.
         let is_large = kept.len() > CACHED_VERTICES && !all_pairs;
         if is_large {
             kept = graph.lists.breadth_first([kept[0]]);
