@@ -33,7 +33,9 @@ def pair(name: str, color: Any, panels: dict[str, Any], palette: str = "viridis"
 
 def change(name: str, points: Any, color: Any, k: int = 10, **changed: Any) -> None:
     title = ", ".join(f"{key}={value!r}" for key, value in changed.items())
-    before, after = (Isomap(n_neighbors=k).set_params(**extra).fit_transform(points) for extra in ({}, changed))
+    before, after = (
+        Isomap(n_neighbors=k).set_params(**extra).fit_transform(points) for extra in ({}, changed)
+    )
     pair(name, color, {f"plain, k = {k}": before, title: after})
 
 

@@ -14,7 +14,7 @@ use crate::properties::{Shape, draw};
 fn a_smaller_budget_changes_the_route_but_not_the_result() {
     let rows = draw(Shape::Cube, 3000, 30, 0);
     let fit = |bytes| Isomap::new().neighbors(6).fit_in(rows.view(), &Context::new().memory(bytes));
-    let (roomy, tight, tighter) = (fit(1 << 30).unwrap(), fit(35 << 20).unwrap(), fit(3 << 20).unwrap());
+    let (roomy, tight, tighter) = (fit(1 << 30).unwrap(), fit(35 << 20).unwrap(), fit(5 << 20).unwrap());
     assert_eq!(
         [&roomy, &tight, &tighter].map(|model| model.geodesics().route()),
         [Paths::Sweeps, Paths::Factor, Paths::Sweeps]
@@ -22,7 +22,9 @@ fn a_smaller_budget_changes_the_route_but_not_the_result() {
     for model in [tight, tighter] {
         assert!(largest(&(&model.coordinates() - &roomy.coordinates())) < 1e-6);
     }
-    assert!(matches!(fit(100_000), Err(Error::TooManyLinks { .. })));
+    assert!(matches!(fit(2_000_000), Err(Error::TooManyLinks { .. })));
+    // The input and its copy count too.
+    assert_eq!(fit(100_000).err(), Some(Error::OverBudget { needed: 2 * 3000 * 30 * 8, budget: 100_000 }));
 }
 
 const STAGES: [Stage; 5] = [Stage::Prepare, Stage::Neighbors, Stage::Paths, Stage::Embedding, Stage::Quality];
