@@ -44,7 +44,7 @@ pub enum Problem {
     UnknownExtension,
 
     #[error(
-        "a sheet holds about a million rows, 16,000 columns and 32,767 characters a cell, and this table needs \
+        "a sheet holds 1,048,575 rows, 16,384 columns and 32,767 characters a cell, and this table needs \
          more\n  Write it as .csv or .parquet"
     )]
     TooLargeForExcel,

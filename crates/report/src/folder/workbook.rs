@@ -98,7 +98,7 @@ pub(super) fn table(
     heading.map(|heading| note(sheet, 0, heading)).transpose()?;
     let (rows, features) = table.values.dim();
     let numbers = table.ids.is_none().then(|| report.lang().pick("Row", "序号"));
-    if rows * (1 + features + table.text_columns.len()) <= MOST_CELLS && table.fits_sheet() {
+    if rows * (1 + features + table.text_columns.len()) <= MOST_CELLS && table.fits_sheet(1) {
         return Ok(table.write_sheet(sheet, first, numbers)?);
     }
     if path != repro::INPUT {

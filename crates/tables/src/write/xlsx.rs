@@ -8,7 +8,7 @@ use super::{Cells, Column};
 use crate::{Problem, Table};
 
 pub(super) fn workbook(table: &Table) -> Result<Vec<u8>, Problem> {
-    if !table.fits_sheet() {
+    if !table.fits_sheet(0) {
         return Err(Problem::TooLargeForExcel);
     }
     let build = || {
@@ -24,15 +24,15 @@ pub(super) fn workbook(table: &Table) -> Result<Vec<u8>, Problem> {
 }
 
 impl Table {
-    /// Whether it is within Excel's limits.
-    pub fn fits_sheet(&self) -> bool {
+    /// Whether it is within Excel's limits, with this many rows and columns to spare.
+    pub fn fits_sheet(&self, spare: usize) -> bool {
         let is_short = |text: &str| text.len() <= 32_767 || text.chars().count() <= 32_767;
         let fits = |column: &Column| {
             is_short(&column.name)
                 && !matches!(column.cells, Cells::Text(cells) if !cells.iter().all(|cell| is_short(cell)))
         };
-        self.values.nrows() < 1_048_575
-            && self.columns().is_ok_and(|all| all.len() < 16_384 && all.iter().all(fits))
+        self.values.nrows() + spare < 1_048_576
+            && self.columns().is_ok_and(|all| all.len() + spare <= 16_384 && all.iter().all(fits))
     }
 
     /// Writes it from the row `first`, under a frozen header. With `numbered`, a column of that name counts the rows.
