@@ -148,3 +148,20 @@ def test_a_pickle_is_small_even_after_the_matrix_was_read():
     isomap = Isomap().fit(np.random.default_rng(0).random((1500, 3)))
     assert isomap.dist_matrix_.shape == (1500, 1500)
     assert len(pickle.dumps(isomap)) < 250_000
+
+
+def test_arrays_may_start_at_any_byte():
+    def shifted(array):
+        found = np.frombuffer(b"\0" + array.tobytes(), array.dtype, offset=1).reshape(array.shape)
+        assert not found.flags.aligned
+        return found
+
+    rows = np.random.default_rng(0).random((200, 3))
+    isomap = Isomap(n_neighbors=10).fit(rows)
+    flat = isomap.embedding_
+    assert np.array_equal(Isomap(n_neighbors=10).fit_transform(shifted(rows)), flat)
+    assert np.array_equal(isomap.transform(shifted(rows)), isomap.transform(rows))
+    assert np.array_equal(isomap.inverse_transform(shifted(flat)), isomap.inverse_transform(flat))
+    assert np.array_equal(
+        isomap.geodesic_distances(shifted(np.arange(5))), isomap.geodesic_distances(np.arange(5))
+    )

@@ -57,7 +57,7 @@ def cluster(tmp_path_factory):
         wait_for(lambda: file.exists() and file.read_text().endswith("}"))
         workers = [worker(), worker()]
         with distributed.Client(json.loads(file.read_text())["address"], set_as_default=False) as client:
-            client.wait_for_workers(2)
+            client.wait_for_workers(2, timeout=120)
             yield client, workers, worker
     finally:
         for process in processes:
@@ -87,7 +87,7 @@ def test_a_worker_may_join_and_another_die_during_a_pass(cluster):
     client, workers, worker = cluster
     found = []
     fit = threading.Thread(
-        target=lambda: found.append(Isomap(client=client, n_neighbors=10).fit_transform(ROLL))
+        target=lambda: found.append(Isomap(client=client, n_neighbors=10).fit_transform(ROLL)), daemon=True
     )
     fit.start()
     wait_for(lambda: "geodesica-pass" in str(running(client)))
@@ -117,3 +117,13 @@ def test_another_version_is_refused(cluster, monkeypatch):
     monkeypatch.setattr("geodesica._engine.__version__", "0.0.1")
     with pytest.raises(RuntimeError, match=r"client has geodesica 0\.0\.1"):
         Isomap(client=cluster[0]).fit(ROLL[:3000])
+
+
+def test_a_fault_in_a_worker_reaches_the_client(cluster, monkeypatch):
+    parts = geodesica.dask.Scheduler.parts
+    monkeypatch.setattr(
+        "geodesica.dask.Scheduler.parts",
+        lambda scheduler, name, given, least: parts(scheduler, name, given[:1], least),
+    )
+    with pytest.raises(RuntimeError, match="geodesica has a fault"):
+        Isomap(client=cluster[0], n_neighbors=10).fit(ROLL[:3000])

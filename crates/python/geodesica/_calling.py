@@ -27,7 +27,7 @@ def engine_rows(X: Any) -> Any:
     if issparse(X):
         values = np.ascontiguousarray(X.data, np.float64)
         return X.shape[1], X.indptr.astype(np.uintp), X.indices.astype(np.uintp), values
-    return X if X.flags.aligned else X.copy()
+    return X
 
 
 def engine_labels(y: Any, count: int) -> list[int | None]:

@@ -3,11 +3,12 @@
 use std::sync::{Arc, OnceLock};
 
 use geodesica::{Cluster, Error};
-use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, ToPyArray};
+use numpy::{IntoPyArray, PyArray1, ToPyArray};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
 use crate::errors::exception;
+use crate::rows::Aligned1;
 use crate::run::Run;
 
 /// A Python object with the methods of [`Cluster`], and where to leave what it raises.
@@ -24,7 +25,7 @@ impl Scheduler {
     fn job(&self, method: &str, name: &str, input: &[f64]) -> geodesica::Result<Vec<f64>> {
         self.call(|scheduler| {
             let result = scheduler.call_method1(method, (name, input.to_pyarray(scheduler.py())))?;
-            Ok(result.extract::<PyReadonlyArray1<f64>>()?.as_array().to_vec())
+            Ok(result.extract::<Aligned1<f64>>()?.as_array().to_vec())
         })
     }
 }
@@ -57,7 +58,7 @@ impl Cargo {
 
     fn work<'py>(
         &self,
-        input: PyReadonlyArray1<'py, f64>,
+        input: Aligned1<'py, f64>,
         part: usize,
         parts: usize,
         run: &Run,

@@ -6,12 +6,12 @@ use geodesica::{Geodesics, Isomap, Params, Points, Quality, Trust};
 use geodesica_report::{Figure, Findings, Lang, Sweep, render};
 use geodesica_tables::{Table, TextColumn};
 use numpy::ndarray::Array2;
-use numpy::{IntoPyArray, PyArray2, PyReadonlyArray2};
+use numpy::{IntoPyArray, PyArray2};
 use pyo3::prelude::*;
 use pythonize::depythonize;
 
 use crate::model::Model;
-use crate::rows::{Rows, with_data};
+use crate::rows::{Aligned2, Rows, with_data};
 use crate::run::Run;
 
 /// The name and the cells of a column to colour by.
@@ -79,7 +79,7 @@ pub fn sweep<'py>(
 pub fn quality(
     rows: Rows,
     params: &Bound<PyAny>,
-    coordinates: PyReadonlyArray2<f64>,
+    coordinates: Aligned2<f64>,
     k: usize,
     run: &Run,
 ) -> PyResult<BTreeMap<&'static str, f64>> {

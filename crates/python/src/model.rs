@@ -6,15 +6,13 @@ use std::path::PathBuf;
 
 use geodesica::{Edge, Isomap, Neighborhood, Params, Quality};
 use geodesica_tables::Staged;
-use numpy::{
-    IntoPyArray, PyArray1, PyArray2, PyReadonlyArray1, PyReadonlyArray2, PyReadwriteArray2, ToPyArray,
-};
+use numpy::{IntoPyArray, PyArray1, PyArray2, PyReadwriteArray2, ToPyArray};
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyType};
 
 use crate::errors::{exception, warning};
-use crate::rows::{Rows, with_data};
+use crate::rows::{Aligned1, Aligned2, Rows, with_data};
 use crate::run::Run;
 
 type Vector<'py, A> = Bound<'py, PyArray1<A>>;
@@ -77,11 +75,7 @@ impl Model {
         Ok((placed.coordinates.into_pyarray(py), placed.linked_far, placed.left_out))
     }
 
-    fn inverse_transform<'py>(
-        &self,
-        coordinates: PyReadonlyArray2<'py, f64>,
-        run: &Run,
-    ) -> PyResult<Matrix<'py>> {
+    fn inverse_transform<'py>(&self, coordinates: Aligned2<'py, f64>, run: &Run) -> PyResult<Matrix<'py>> {
         let (py, coordinates) = (coordinates.py(), coordinates.as_array());
         Ok(run.work(py, |context| self.0.inverse_transform(coordinates, context))?.into_pyarray(py))
     }
@@ -107,8 +101,8 @@ impl Model {
 
     fn write_geodesics(
         &self,
-        rows: PyReadonlyArray1<usize>,
-        columns: PyReadonlyArray1<usize>,
+        rows: Aligned1<usize>,
+        columns: Aligned1<usize>,
         block: Block,
         run: &Run,
     ) -> PyResult<()> {

@@ -1,28 +1,53 @@
 //! Arrays on their way in and out.
 
+use std::ops::Deref;
+
 use geodesica::Sparse;
-use numpy::{PyReadonlyArray1, PyReadonlyArray2};
+use numpy::ndarray::Dimension;
+use numpy::{Element, Ix1, Ix2, PyArray, PyArrayMethods, PyReadonlyArray, PyUntypedArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::errors::exception;
 
+/// An array that Rust may read. One cut from a message or a file can start at any byte, and is then copied.
+pub struct Aligned<'py, A: Element, D: Dimension>(PyReadonlyArray<'py, A, D>);
+pub type Aligned1<'py, A> = Aligned<'py, A, Ix1>;
+pub type Aligned2<'py, A> = Aligned<'py, A, Ix2>;
+
+impl<'py, A: Element + 'py, D: Dimension + 'py> FromPyObject<'_, 'py> for Aligned<'py, A, D> {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        let array = object.cast::<PyArray<A, D>>()?;
+        // NumPy calls every empty array aligned.
+        Ok(Aligned(if array.is_aligned() && !array.is_empty() {
+            array.try_readonly()?
+        } else {
+            array.call_method0("copy")?.extract()?
+        }))
+    }
+}
+
+impl<'py, A: Element, D: Dimension> Deref for Aligned<'py, A, D> {
+    type Target = PyReadonlyArray<'py, A, D>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
 #[derive(FromPyObject)]
 pub enum Rows<'py> {
-    Double(PyReadonlyArray2<'py, f64>),
-    Single(PyReadonlyArray2<'py, f32>),
-    Bytes(PyReadonlyArray2<'py, u8>),
+    Double(Aligned2<'py, f64>),
+    Single(Aligned2<'py, f32>),
+    Bytes(Aligned2<'py, u8>),
     Sparse(Csr<'py>),
 }
 
 /// The number of columns, and SciPy's `indptr`, `indices` and `data`.
 #[derive(FromPyObject)]
-pub struct Csr<'py>(
-    usize,
-    PyReadonlyArray1<'py, usize>,
-    PyReadonlyArray1<'py, usize>,
-    PyReadonlyArray1<'py, f64>,
-);
+pub struct Csr<'py>(usize, Aligned1<'py, usize>, Aligned1<'py, usize>, Aligned1<'py, f64>);
 
 impl Csr<'_> {
     pub fn to_sparse(&self) -> PyResult<Sparse> {

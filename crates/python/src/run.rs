@@ -1,11 +1,12 @@
 //! Running the engine without the GIL, under Ctrl-C and a progress callback.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use geodesica::{Cancel, Context, Progress};
 use geodesica_report::{Ticker, long_wait};
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 
 use crate::cluster::Scheduler;
@@ -106,7 +107,12 @@ impl Run {
         });
         let schedulers = self.scheduler.iter().map(|scheduler| Scheduler(scheduler.clone(), raised.clone()));
         let context = schedulers.fold(context, Context::on_cluster);
-        let result = py.detach(|| work(&context));
+        // A panic would reach Python as a BaseException, which Dask never reports: its client waits for ever.
+        let result = py.detach(|| catch_unwind(AssertUnwindSafe(|| work(&context)))).map_err(|_| {
+            PyRuntimeError::new_err(
+                "geodesica has a fault; please report it with the lines printed on stderr",
+            )
+        })?;
         match raised.get() {
             Some(error) => Err(error.clone_ref(py)),
             None => result.map_err(|error| match error.into() {
