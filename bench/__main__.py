@@ -3,11 +3,12 @@
 import argparse
 import re
 
-from . import cluster, dropin, fit, report, scale, variants, web
+from . import cluster, dropin, fit, report, scale, unusual, variants, web
 
 SUITES = {
     "fit": fit.run,
     "dropin": dropin.run,
+    "unusual": unusual.run,
     "report": report.run,
     "variants": variants.run,
     "scale": scale.run,

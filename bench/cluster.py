@@ -32,9 +32,9 @@ def run(wanted: Callable[[str], bool]) -> None:
         jobs.append((str(futures[0].key), time.perf_counter() - began, found.nbytes))
         return found
 
-    def measured(scheduler: Scheduler, packed: bytes) -> None:
+    def measured(scheduler: Scheduler, packed: bytes, seconds: float) -> None:
         sizes.append(len(packed))
-        load(scheduler, packed)
+        load(scheduler, packed, seconds)
 
     Scheduler.result, Scheduler.load = timed, measured  # type: ignore[method-assign, assignment]
     print_header("Setting", "Time", "On the client", "Passes", "Factor", "Sent by workers in a pass")

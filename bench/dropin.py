@@ -14,7 +14,7 @@ from sklearn.neighbors import kneighbors_graph
 import geodesica
 
 from . import inputs
-from .harness import Run, alone, best_of, duration, print_header, print_row
+from .harness import Run, alone, best_of, duration, print_header, print_row, ratio
 
 Work = Callable[[], Any]
 
@@ -96,5 +96,5 @@ def run(wanted: Callable[[str], bool]) -> None:
     for case in filter(wanted, CASES):
         ours, theirs = alone(measure, case, True).seconds, alone(measure, case, False).seconds
         print_row(
-            case, duration(ours), duration(theirs), f"{theirs / ours:.{1 if theirs < 10 * ours else 0}f}×"
+            case, duration(ours), duration(theirs), ratio(theirs, ours)
         )

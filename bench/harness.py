@@ -71,6 +71,10 @@ def duration(seconds: float) -> str:
     return f"{seconds:.3g} s" if seconds >= 0.9995 else f"{seconds * 1000:.3g} ms"
 
 
+def ratio(theirs: float, ours: float) -> str:
+    return f"{theirs / ours:.{1 if theirs < 10 * ours else 0}f}×"
+
+
 def print_row(*cells: object) -> None:
     print("| " + " | ".join(map(str, cells)) + " |", flush=True)
 

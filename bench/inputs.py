@@ -47,5 +47,10 @@ def fashion_labels() -> NDArray[np.uint8]:
     )
 
 
+def stored(name: str) -> Array:
+    folder = os.environ.get("GEODESICA_TEST_DATA", "GEODESICA_TEST_DATA")
+    return np.asarray(np.load(Path(folder, "sets", name)), np.float64)
+
+
 def public(name: str) -> Array:
-    return jittered(np.load(Path(os.environ.get("GEODESICA_TEST_DATA", "GEODESICA_TEST_DATA"), "sets", name)))
+    return jittered(stored(name))

@@ -123,7 +123,7 @@ def test_a_fault_in_a_worker_reaches_the_client(cluster, monkeypatch):
     parts = geodesica.dask.Scheduler.parts
     monkeypatch.setattr(
         "geodesica.dask.Scheduler.parts",
-        lambda scheduler, name, given, least: parts(scheduler, name, given[:1], least),
+        lambda scheduler, name, given: parts(scheduler, name, given[:0]),
     )
     with pytest.raises(RuntimeError, match="geodesica has a fault"):
         Isomap(client=cluster[0], n_neighbors=10).fit(ROLL[:3000])

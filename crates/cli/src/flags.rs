@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use geodesica::{Context, Sample};
-use geodesica_report::{Input, Summary, long_wait};
+use geodesica_report::{Input, Lang, Summary, long_wait};
 use geodesica_tables::{Decimal, Delimiter, IdChoice, Missing, ReadOptions, Source};
 
 use crate::progress::Bar;
@@ -47,6 +47,16 @@ impl InputFlags {
             (None, None) => Input::File(Source::Stdin),
         }
     }
+}
+
+#[derive(Args)]
+pub struct FigureFlags {
+    /// The language of figures and text [default: the system's]
+    #[arg(long, value_parser = one_of([("en", Lang::En), ("zh", Lang::Zh)]))]
+    pub lang: Option<Lang>,
+    /// Colour the samples by this column. A numeric one stays a feature unless it is excluded [default: the labels]
+    #[arg(long, value_name = "COLUMN", alias = "colour")]
+    pub color: Option<String>,
 }
 
 #[derive(Args)]
@@ -128,17 +138,16 @@ impl RunFlags {
     /// Does `work` with them, under a progress bar.
     pub fn watch<T>(&self, work: impl FnOnce(&Context) -> T) -> T {
         let mut context = self.context();
-        if !self.quiet {
-            context = context.on_long_fit(|seconds| {
-                crate::tell(format_args!(
-                    "The exact fit will take {}. For a quick approximation, use --landmarks 200.",
-                    long_wait(seconds)
-                ));
-            });
+        if self.quiet {
+            return work(&context);
         }
-        if !self.quiet
-            && let Some(bar) = Bar::in_terminal()
-        {
+        context = context.on_long_fit(|seconds| {
+            crate::tell(format_args!(
+                "The exact fit will take {}. For a quick approximation, use --landmarks 200.",
+                long_wait(seconds)
+            ));
+        });
+        if let Some(bar) = Bar::in_terminal() {
             context = context.on_progress(move |progress| bar.show(progress));
         }
         work(&context)
@@ -147,7 +156,7 @@ impl RunFlags {
     /// What was left out is told even when all else is not.
     pub fn tell_summary(&self, summary: &Summary) {
         self.tell(summary);
-        summary.warnings().iter().for_each(|warning| crate::tell(format_args!("warning: {warning}")));
+        crate::warn(summary.warnings());
     }
 
     pub fn tell_written<const N: usize>(&self, paths: [&Option<PathBuf>; N]) {

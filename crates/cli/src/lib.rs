@@ -15,7 +15,8 @@ mod values;
 use std::ffi::OsString;
 use std::io::{self, Write};
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 pub use values::size as parse_size;
 
 /// Exact Isomap: unfold curved data into a few dimensions.
@@ -45,6 +46,8 @@ enum Command {
     Distances(saved::Distances),
     /// Write the shortest path between two of a saved model's samples
     Path(saved::ShortestPath),
+    /// Print a script that lets a shell complete these commands and options
+    Completions { shell: Shell },
 }
 
 /// Runs the command, whose own name is the first argument, and returns its exit status.
@@ -60,6 +63,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             Command::Transform(transform) => transform.run(),
             Command::Distances(distances) => distances.run(),
             Command::Path(path) => path.run(),
+            Command::Completions { shell } => print(completions(shell)),
         }
     });
     let Err(error) = outcome else { return 0 };
@@ -72,9 +76,20 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     1
 }
 
+fn completions(shell: Shell) -> String {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "geodesica", &mut script);
+    String::from_utf8_lossy(&script).into_owned()
+}
+
 /// Prints a line for the user. A closed stderr is no reason to fail.
 fn tell(line: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "{line}");
+}
+
+/// Prints what the user must know, even under `--quiet`.
+fn warn(warnings: impl IntoIterator<Item = impl std::fmt::Display>) {
+    warnings.into_iter().for_each(|warning| tell(format_args!("warning: {warning}")));
 }
 
 /// Prints a result. A reader that stops early, as `head` does, has what it wanted.

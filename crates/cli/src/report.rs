@@ -7,10 +7,9 @@ use clap::Args;
 use geodesica_report::{Analysis, Input, Lang, Settings};
 use geodesica_tables::{ReadOptions, Source};
 
-use crate::flags::{InputFlags, ReadFlags, RunFlags};
+use crate::flags::{FigureFlags, InputFlags, ReadFlags, RunFlags};
 use crate::method::{LinkFlags, MethodFlags};
 use crate::outputs::StagedFolder;
-use crate::values::one_of;
 
 #[derive(Args)]
 #[command(mut_arg("input", |input| input.required_unless_present_any(["settings"])))]
@@ -20,12 +19,8 @@ pub struct Report {
     /// The folder to make [default: Isomap_<date>_<time>]
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
-    /// The language of the report [default: the system's]
-    #[arg(long, value_parser = one_of([("en", Lang::En), ("zh", Lang::Zh)]))]
-    lang: Option<Lang>,
-    /// Colour the samples by this column. A numeric one stays a feature unless it is excluded
-    #[arg(long, value_name = "COLUMN", alias = "colour")]
-    color: Option<String>,
+    #[command(flatten)]
+    figures: FigureFlags,
     /// Write both distance matrices even past 1,000 samples
     #[arg(long)]
     matrices: bool,
@@ -51,7 +46,7 @@ impl Report {
             Some(path) => Input::File(Source::Path(path.clone())),
             None => return Err(crate::wrong_call("the settings name no input; give one")),
         };
-        let lang = self.lang.or(base.lang).unwrap_or_else(Lang::of_locale);
+        let lang = self.figures.lang.or(base.lang).unwrap_or_else(Lang::of_locale);
         // A stored reading describes the stored input, and no other.
         let reading = if self.input.is_given() && base.input.is_some() {
             ReadOptions::default()
@@ -60,7 +55,7 @@ impl Report {
         };
         let reading = self.reading.over(ReadOptions {
             threads: self.run.threads,
-            show: self.color.or(base.reading.show.clone()),
+            show: self.figures.color.or(base.reading.show.clone()),
             ..reading
         });
         let matrices = self.matrices || base.matrices;
@@ -77,7 +72,7 @@ impl Report {
         })?;
         let target = folder.commit()?;
         self.run.tell_summary(&summary);
-        warning.inspect(|warning| crate::tell(format_args!("warning: {warning}")));
+        crate::warn(warning);
         self.run.tell("Open report.html in this folder:");
         crate::print(target.display())
     }

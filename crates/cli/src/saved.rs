@@ -70,7 +70,7 @@ impl Transform {
                 self.run.tell("The columns have no names, so they are taken in the training table's order.");
             }
             let placement = self.run.watch(|context| saved.transform(&table, context))?;
-            placement.warnings.iter().for_each(|warning| crate::tell(format_args!("warning: {warning}")));
+            crate::warn(&placement.warnings);
             Ok(placement.table)
         })
     }

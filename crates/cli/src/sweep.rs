@@ -9,10 +9,10 @@ use clap::Args;
 use geodesica_report::{Lang, Settings, render};
 use geodesica_tables::{Format, ReadOptions};
 
-use crate::flags::{InputFlags, ReadFlags, RunFlags};
+use crate::flags::{FigureFlags, InputFlags, ReadFlags, RunFlags};
 use crate::method::MethodFlags;
 use crate::outputs::StagedFolder;
-use crate::values::{count, one_of};
+use crate::values::count;
 
 #[derive(Args)]
 pub struct Sweep {
@@ -24,12 +24,8 @@ pub struct Sweep {
     /// The folder to make, for sweep.csv, sweep.png and sweep.svg [default: Isomap_sweep_<date>_<time>]
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
-    /// The language of the plots [default: the system's]
-    #[arg(long, value_parser = one_of([("en", Lang::En), ("zh", Lang::Zh)]))]
-    lang: Option<Lang>,
-    /// Colour the samples by this column [default: the labels]
-    #[arg(long, value_name = "COLUMN", alias = "colour")]
-    color: Option<String>,
+    #[command(flatten)]
+    figures: FigureFlags,
     #[command(flatten)]
     method: MethodFlags,
     #[command(flatten)]
@@ -43,7 +39,7 @@ impl Sweep {
         self.input.truth = true;
         let reading = self.reading.over(ReadOptions {
             threads: self.run.threads,
-            show: self.color,
+            show: self.figures.color,
             ..ReadOptions::default()
         });
         let settings = self.method.over(Settings { reading, ..Settings::default() })?;
@@ -53,7 +49,7 @@ impl Sweep {
 
         let (ks, lang) = (
             Vec::from_iter(self.neighbors.iter().map(|k| k.get())),
-            self.lang.unwrap_or_else(Lang::of_locale),
+            self.figures.lang.unwrap_or_else(Lang::of_locale),
         );
         let sweep = self.run.watch(|context| geodesica_report::Sweep::new(table, &settings, &ks, context))?;
         let mut plot = [sweep.plot(lang)];
@@ -63,7 +59,7 @@ impl Sweep {
         fs::write(folder.path().join("sweep.png"), &plot[0].png)?;
         let target = folder.commit()?;
         crate::print(sweep)?;
-        warning.inspect(|warning| crate::tell(format_args!("warning: {warning}")));
+        crate::warn(warning);
         self.run.tell(format_args!("The plots are in {}.", target.join("sweep.png").display()));
         Ok(())
     }

@@ -2,8 +2,6 @@
 //!
 //! Machines exchange plain bytes, and must run the same release with the same byte order.
 
-use std::ops::Range;
-
 use faer::{Mat, MatRef};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -12,20 +10,22 @@ use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::file::StoredRows;
 use crate::lists::{Link, Lists};
-use crate::mds::squared_times_in;
+use crate::mds::{Precision, squared_times_in};
 use crate::neighbors::{Search, Seekers};
 use crate::params::Neighborhood;
-use crate::paths::Geodesics;
+use crate::paths::{Geodesics, Share};
 use crate::prepare::{Copies, Points, Recipe, Rows, Store};
 
-/// A scheduler with workers. For each part it has a worker call [`Cargo::work`].
+/// A scheduler with workers. It cuts the work on each cargo into as many parts as suit it. For each part it has a
+/// worker call [`Cargo::plan`] once, and [`Cargo::work`] in every job.
 ///
 /// If that cannot be done it returns [`Error::Cancelled`], and tells its own user why.
 pub trait Cluster: Send + Sync {
-    /// Takes the bytes of the [`Cargo`] that the next jobs need, to be sent to each worker once.
-    fn load(&self, cargo: Vec<u8>) -> Result<()>;
+    /// Takes the bytes of the [`Cargo`] that the next jobs need, to be sent to each worker once, and about the
+    /// number of core-seconds in each job.
+    fn load(&self, cargo: Vec<u8>, seconds: f64) -> Result<()>;
 
-    /// Does a job in as many parts as suit it, and returns their results end to end.
+    /// Does a job, and returns its parts' results end to end.
     fn gather(&self, name: &str, input: &[f64]) -> Result<Vec<f64>>;
 
     /// The same, but returns the sum of the results, the shorter of which are taken to go on with zeros.
@@ -62,17 +62,20 @@ impl Cargo {
         }))
     }
 
-    /// Does one of `parts` parts of a job. They cost about the same.
-    pub fn work(&self, input: &[f64], part: usize, parts: usize, context: &Context) -> Result<Vec<f64>> {
-        let share = |count: usize, power: f64| -> Range<usize> {
-            let [start, end] = [part, part + 1]
-                .map(|at| (count as f64 * (at as f64 / parts as f64).powf(power)).round() as usize);
-            start..end.min(count)
-        };
+    /// Prepares one of `parts` parts, which cost about the same.
+    pub fn plan(&self, part: usize, parts: usize, context: &Context) -> Result<Vec<u8>> {
+        Ok(match &self.0 {
+            Held::Points(points, _) => encode(&[part, part + 1].map(|at| points.distinct() * at / parts)),
+            Held::Geodesics(geodesics) => encode(&geodesics.share(part, parts, context)?),
+        })
+    }
+
+    /// Does the part of a job that `plan` was made for.
+    pub fn work(&self, plan: &[u8], input: &[f64], context: &Context) -> Result<Vec<f64>> {
         match &self.0 {
             Held::Points(points, neighborhood) => {
-                let groups = &points.copies.vertex_of;
-                let vertices = &groups[share(groups.len(), 1.0)];
+                let (groups, [start, end]) = (&points.copies.vertex_of, decode::<[usize; 2]>(plan)?);
+                let vertices = &groups[start..end];
                 if vertices.is_empty() {
                     return Ok(Vec::new());
                 }
@@ -87,14 +90,11 @@ impl Cargo {
                 Ok((0..lists.len()).flat_map(list).collect())
             }
             Held::Geodesics(geodesics) => {
-                // A panel reaches the vertices up to its own, so its cost grows with its number.
-                let (panels, width) = (share(geodesics.panels(), 0.5), input.len() / geodesics.count);
-                let (x, rows) = (
-                    MatRef::from_row_major_slice(input, geodesics.count, width),
-                    panels.end * crate::paths::LANES,
-                );
-                let product = squared_times_in(geodesics, x, panels, 1, context)?;
-                Ok(product.row_iter().take(rows).flat_map(|row| row.iter().copied()).collect())
+                let (share, (flag, x)) = (decode::<Share>(plan)?, input.split_at(1));
+                let x = MatRef::from_row_major_slice(x, geodesics.count, x.len() / geodesics.count);
+                let precision = if flag[0] == 0.0 { Precision::Double } else { Precision::Single };
+                let product = squared_times_in(geodesics, x, &share, (1, precision), context)?;
+                Ok(product.row_iter().take(share.sources.end).flat_map(|row| row.iter().copied()).collect())
             }
         }
     }
@@ -113,12 +113,10 @@ fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
 /// Every point's neighbours, for a search among `rows` by the points themselves.
 pub(crate) fn search(cluster: &dyn Cluster, search: &Search, rows: &Rows) -> Result<Lists> {
     let (points, count) = (search.points, search.points.distinct());
-    cluster.load(encode(&Packed::<()>::Points(
-        points.recipe.clone().into(),
-        rows.into(),
-        count,
-        search.neighborhood,
-    )))?;
+    let cargo = Packed::<()>::Points(points.recipe.clone().into(), rows.into(), count, search.neighborhood);
+    // Each part arranges all the points for its search, so a tree's quick one is not worth many parts.
+    let pairs = if points.columns() > 7 { count as f64 * count as f64 } else { 0.0 };
+    cluster.load(encode(&cargo), 1e-11 * pairs * points.columns() as f64)?;
     let found = cluster.gather("neighbors", &[])?;
     let (mut rest, mut lists, mut links) =
         (&found[..], Lists::with_capacity(count, found.len() / 2), Vec::new());
@@ -137,12 +135,13 @@ pub(crate) fn squared_times(
     cluster: &dyn Cluster,
     geodesics: &Geodesics,
     x: MatRef<f64>,
-    pass: usize,
+    (pass, precision): (usize, Precision),
 ) -> Result<Mat<f64>> {
     if pass == 1 {
-        cluster.load(encode(&Packed::Geodesics(geodesics)))?;
+        cluster.load(encode(&Packed::Geodesics(geodesics)), geodesics.seconds_in_a_pass())?;
     }
-    let input: Vec<f64> = x.row_iter().flat_map(|row| row.iter().copied()).collect();
+    let mut input = vec![f64::from(precision == Precision::Single)];
+    input.extend(x.row_iter().flat_map(|row| row.iter()));
     let sum = cluster.sum(&format!("pass {pass}"), &input)?;
     Ok(MatRef::from_row_major_slice(&sum, x.nrows(), x.ncols()).to_owned())
 }

@@ -108,11 +108,11 @@ impl Model {
             unit: embedding.unit,
             short_circuits: graph.short_circuits.clone(),
             spacings: pack_values(&graph.spacings),
-            refined: self.refined.as_ref().map(pack_values),
+            refined: self.moved.as_ref().map(pack_values),
             landmarks: embedding.landmarks.clone(),
             recall: graph.recall,
             quality: self.quality,
-            profile: self.profile.clone(),
+            profile: self.profile.get().cloned(),
         };
         let mut bytes = [&SIGNATURE[..], &MODEL_FORMAT.to_le_bytes()].concat();
         ciborium::into_writer(&stored, &mut bytes).expect("a vector takes any bytes");
@@ -172,11 +172,13 @@ impl Model {
             },
             graph,
             embedding,
-            refined: stored.refined.as_ref().map(matrix).transpose()?,
+            moved: stored.refined.as_ref().map(matrix).transpose()?,
             quality: stored.quality,
-            profile: stored.profile,
+            profile: stored.profile.map_or_else(Default::default, Into::into),
+            suspects: Default::default(),
             timings: Default::default(),
             placing: Default::default(),
+            scales: Default::default(),
             column_names: stored.column_names,
             attachments: stored.attachments,
         })

@@ -15,7 +15,7 @@ impl Model {
     /// Estimates the features of points in the embedding, by a linear fit to the training rows near each.
     /// A row of NaN stays one.
     pub fn inverse_transform(&self, coordinates: ArrayView2<f64>, context: &Context) -> Result<Array2<f64>> {
-        let (own, axes) = (self.coordinates(), self.embedding.axes().max(1));
+        let (own, axes) = (self.coordinates(), self.axes().ncols());
         let width = coordinates.ncols();
         require(
             (axes..=own.ncols()).contains(&width),

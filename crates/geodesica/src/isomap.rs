@@ -56,7 +56,7 @@ impl Isomap {
         let (points, members) = timings.of(Stage::Prepare, || self.points(rows, context))?;
         let _points = context.hold(points.bytes() + members.as_ref().map_or(0, Points::bytes));
         let graph = timings.of(Stage::Neighbors, || self.graph(&points, labels, context))?;
-        let _graph = context.hold(2 * graph.lists.bytes());
+        let _graph = context.hold(graph.lists.bytes() + 16 * points.rows());
         let geodesics = timings.of(Stage::Paths, || match params.landmarks {
             Some(_) => Geodesics::on_request(&graph, params.paths, context),
             None => {
@@ -66,6 +66,7 @@ impl Isomap {
                 Geodesics::new(&graph, params.paths, context)
             }
         })?;
+        let _geodesics = context.hold(geodesics.bytes());
         let (embedding, profile) =
             timings.of(Stage::Embedding, || self.embed(&points, &graph, &geodesics, context))?;
 
@@ -82,10 +83,12 @@ impl Isomap {
             geodesics: geodesics.shrunk(&graph, context)?,
             graph,
             embedding,
-            refined,
-            profile,
+            moved: refined,
+            profile: profile.map_or_else(Default::default, Into::into),
+            suspects: Default::default(),
             timings,
             placing: Default::default(),
+            scales: Default::default(),
             column_names: None,
             attachments: Default::default(),
         };

@@ -78,17 +78,24 @@ impl Lists {
         lists
     }
 
+    /// The vertices that are 0, 1, 2, … links from `start`, less those already `seen`.
+    pub fn levels(&self, start: u32, seen: &mut [bool]) -> impl Iterator<Item = Vec<u32>> {
+        let mut is_new = move |vertex: &u32| !std::mem::replace(&mut seen[*vertex as usize], true);
+        std::iter::successors(is_new(&start).then(|| vec![start]), move |level| {
+            let mut next = Vec::with_capacity(level.len());
+            for &vertex in level {
+                next.extend(self.of(vertex as usize).iter().map(|link| link.to).filter(&mut is_new));
+            }
+            (!next.is_empty()).then_some(next)
+        })
+    }
+
     /// The pieces of `starts`, each breadth first. Work in this order finds its neighbours in the cache.
     pub fn breadth_first(&self, starts: impl IntoIterator<Item = u32>) -> Vec<u32> {
-        let (mut seen, mut order, mut next) = (vec![false; self.len()], Vec::with_capacity(self.len()), 0);
-        let mut is_new = |vertex: &u32| !std::mem::replace(&mut seen[*vertex as usize], true);
-        for start in starts {
-            order.extend(Some(start).filter(&mut is_new));
-            while let Some(&vertex) = order.get(next) {
-                order.extend(self.of(vertex as usize).iter().map(|link| link.to).filter(&mut is_new));
-                next += 1;
-            }
-        }
+        let (mut seen, mut order) = (vec![false; self.len()], Vec::with_capacity(self.len()));
+        starts
+            .into_iter()
+            .for_each(|start| self.levels(start, &mut seen).for_each(|level| order.extend(level)));
         order
     }
 

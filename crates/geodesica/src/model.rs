@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::OnceLock;
 use std::time::Instant;
 
-use ndarray::{Array2, ArrayView2};
+use ndarray::{Array2, ArrayView2, Axis};
 use serde::Serialize;
 
 use crate::context::{Context, Stage};
@@ -24,11 +24,16 @@ pub struct Model {
     pub(crate) graph: Graph,
     pub(crate) geodesics: Geodesics,
     pub(crate) embedding: Embedding,
-    pub(crate) refined: Option<Array2<f64>>,
+    /// The coordinates, where refining or placing the centres' rows has moved them from the embedding's.
+    pub(crate) moved: Option<Array2<f64>>,
     pub(crate) quality: Option<Quality>,
-    pub(crate) profile: Option<Profile>,
+    pub(crate) profile: OnceLock<Profile>,
+    /// Those that were looked for after the fit.
+    pub(crate) suspects: OnceLock<ShortCircuits>,
     pub(crate) timings: Timings,
     pub(crate) placing: OnceLock<Placing>,
+    /// What placing needs after a repair.
+    pub(crate) scales: OnceLock<Vec<f64>>,
     /// The names of the training columns, if whoever fitted it has set them. They are stored in its file.
     pub column_names: Option<Vec<String>>,
     /// Any other text that a program wants stored in the file, under a key of its own.
@@ -38,7 +43,12 @@ pub struct Model {
 impl Model {
     /// A row for each row of the input, NaN if it was left out, and a column for each component.
     pub fn coordinates(&self) -> ArrayView2<'_, f64> {
-        self.refined.as_ref().unwrap_or(&self.embedding.coordinates).view()
+        self.moved.as_ref().unwrap_or(&self.embedding.coordinates).view()
+    }
+
+    /// The [`coordinates`](Self::coordinates) without the columns that only pad them; one of zeros if all do.
+    pub fn axes(&self) -> ArrayView2<'_, f64> {
+        self.coordinates().split_at(Axis(1), self.embedding.axes().max(1)).0
     }
 
     /// The eigenvalue of each component, descending.
@@ -51,11 +61,12 @@ impl Model {
         self.quality
     }
 
-    /// The eigenvalues and residual variances of at least ten axes. Unless the fit found them, this takes longer than it.
+    /// The eigenvalues and residual variances of at least ten axes. Unless the fit found them, the first call takes longer than it.
     pub fn profile(&self, context: &Context) -> Result<Profile> {
-        if let Some(profile) = &self.profile {
-            return Ok(profile.clone());
-        }
+        once(&self.profile, || self.find_profile(context))
+    }
+
+    fn find_profile(&self, context: &Context) -> Result<Profile> {
         let axes = self.coordinates().ncols().max(PROFILED_AXES);
         if let Some(rows) = self.landmarks() {
             return Profile::of(
@@ -70,7 +81,10 @@ impl Model {
 
     /// The links that seem to be short circuits. A fit that repairs has dropped them.
     pub fn short_circuits(&self, context: &Context) -> Result<ShortCircuits> {
-        self.graph.short_circuits.clone().map_or_else(|| self.graph.find_short_circuits(context), Ok)
+        self.graph
+            .short_circuits
+            .clone()
+            .map_or_else(|| once(&self.suspects, || self.graph.find_short_circuits(context)), Ok)
     }
 
     /// The ways in which this fit is not exact. There are none unless they were asked for.
@@ -118,6 +132,13 @@ impl Model {
     /// How long the fit took. A file does not keep this.
     pub fn timings(&self) -> &Timings {
         &self.timings
+    }
+}
+
+fn once<T: Clone>(cell: &OnceLock<T>, find: impl FnOnce() -> Result<T>) -> Result<T> {
+    match cell.get() {
+        Some(known) => Ok(known.clone()),
+        None => find().map(|found| cell.get_or_init(|| found).clone()),
     }
 }
 

@@ -57,12 +57,11 @@ impl Model {
 
     /// Gives each of the rows that the centres stood for its own place.
     pub(crate) fn with_members(mut self, members: &Points, context: &Context) -> Result<Model> {
-        let (start, vertices) = (std::time::Instant::now(), Vec::from_iter(0..members.distinct() as u32));
+        let (mut timings, vertices) = (self.timings.clone(), Vec::from_iter(0..members.distinct() as u32));
         let mut placed = Array2::zeros((0, self.coordinates().ncols()));
         for some in vertices.chunks(1 << 18) {
-            placed
-                .append(Axis(0), self.place(&members.store, some, context)?.coordinates.view())
-                .expect("equal widths");
+            let found = timings.of(Stage::Placing, || self.place(&members.store, some, context))?;
+            placed.append(Axis(0), found.coordinates.view()).expect("equal widths");
         }
         let mut coordinates = self.embedding.coordinates.clone();
         for (mut row, &vertex) in coordinates.rows_mut().into_iter().zip(&members.copies.vertex_of) {
@@ -71,8 +70,8 @@ impl Model {
                 row.assign(&placed.row(vertex as usize));
             }
         }
-        self.refined = Some(coordinates);
-        self.timings.0.insert(Stage::Placing, start.elapsed().as_secs_f64());
+        self.moved = Some(coordinates);
+        self.timings = timings;
         Ok(self)
     }
 
@@ -127,8 +126,8 @@ impl Model {
         }
         let was_cut =
             params.repair && graph.short_circuits.as_ref().is_some_and(|found| !found.links.is_empty());
-        let scales = if was_cut && !params.supervised { scales(&graph.lists) } else { Vec::new() };
-        let mut detours = (!scales.is_empty()).then(|| Detours::new(&graph.lists, &scales));
+        let mut detours = (was_cut && !params.supervised)
+            .then(|| Detours::new(&graph.lists, self.scales.get_or_init(|| scales(&graph.lists))));
         let mut edited = Lists::with_capacity(links.len(), links.links.len());
         for own in (0..links.len()).map(|row| links.of(row)) {
             context.check()?;
@@ -149,12 +148,15 @@ impl Model {
 
     /// Places each row among its neighbours, for embeddings that are not those of the plain geodesics.
     fn among_neighbors(&self, links: &Lists) -> Array2<f64> {
-        let (known, first, unit) = (self.coordinates(), self.points.copies.first_rows(), self.embedding.unit);
-        let known = (known.select(Axis(0), &first) / unit).as_standard_layout().into_owned();
-        let mut coordinates = Array2::<f64>::zeros((links.len(), known.ncols()));
+        let (all, first, unit) = (self.coordinates(), self.points.copies.first_rows(), self.embedding.unit);
+        let mut coordinates = Array2::<f64>::zeros((links.len(), all.ncols()));
         for (row, mut point) in coordinates.rows_mut().into_iter().enumerate() {
-            let embedded = links.of(row).iter().filter(|link| !known[[link.to as usize, 0]].is_nan());
-            let own: Vec<Link> = embedded.map(|&link| Link { length: link.length / unit, ..link }).collect();
+            let embedded = links.of(row).iter().filter(|link| !all[[first[link.to as usize], 0]].is_nan());
+            let (rows, own): (Vec<usize>, Vec<Link>) = (embedded.zip(0..))
+                .map(|(link, to)| (first[link.to as usize], Link { to, length: link.length / unit }))
+                .unzip();
+            let known =
+                Array2::from_shape_fn((rows.len(), all.ncols()), |(at, axis)| all[[rows[at], axis]] / unit);
             let nearness = |link: &Link| link.length.max(1e-100).recip();
             own.iter().for_each(|link| point.scaled_add(nearness(link), &known.row(link.to as usize)));
             point /= own.iter().map(nearness).sum::<f64>();

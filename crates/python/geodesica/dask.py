@@ -27,8 +27,8 @@ from ._calling import Floats, resources
 # So that a worker that joins or dies, or a slow one, leaves the others little to wait for.
 PARTS_PER_THREAD = 4
 
-# Parts of a few seconds let a cancelled fit free its workers soon.
-PAIRS_PER_PART = 5e9
+# A shorter part is not worth its messages; a longer one would keep a cancelled fit's worker busy.
+PART_SECONDS = (0.25, 10.0)
 
 ROWS_PER_BLOCK = 20_000
 
@@ -62,9 +62,14 @@ def check_version(version: str) -> None:
         )
 
 
-def work(cargo: Cargo, given: Floats, part: int, parts: int) -> Floats:
+def plan(cargo: Cargo, part: int, parts: int) -> bytes:
     check_version(cargo.version)
-    return cargo.unpacked.work(given, part, parts, _engine.Run(1))
+    return cargo.unpacked.plan(part, parts, _engine.Run(1))
+
+
+def work(cargo: Cargo, planned: bytes, given: Floats) -> Floats:
+    check_version(cargo.version)
+    return cargo.unpacked.work(planned, given, _engine.Run(1))
 
 
 def add(first: Floats, second: Floats) -> Floats:
@@ -83,6 +88,7 @@ class Scheduler:
     def __init__(self, client: distributed.Client) -> None:
         self.client, self.token = client, uuid.uuid4().hex[:8]
         self.cargo: Any = None
+        self.plans: list[Any] = []
         self.open: list[Any] = []
         self.loads = 0
 
@@ -92,29 +98,31 @@ class Scheduler:
         self.open.append(self.client.submit(*call, key=key))
         return self.open[-1]
 
-    def load(self, packed: bytes) -> None:
+    def load(self, packed: bytes, seconds: float) -> None:
         self.loads += 1
         self.cargo = self.submit("load", self.loads, Cargo, _engine.__version__, packed)
+        threads, (shortest, longest) = sum(self.client.nthreads().values()), PART_SECONDS
+        count = int(max(min(PARTS_PER_THREAD * threads, seconds / shortest), threads, seconds / longest, 2))
+        self.plans = [
+            self.submit("plan", (self.loads, part), plan, self.cargo, part, count) for part in range(count)
+        ]
 
-    def parts(self, name: str, given: Floats, least: int) -> list[Any]:
-        kind, count = name.split()[0], max(least, sum(self.client.nthreads().values()))
-        shared = self.submit("input", name, np.asarray, given)
+    def parts(self, name: str, given: Floats) -> list[Any]:
+        kind, shared = name.split()[0], self.submit("input", name, np.asarray, given)
         return [
-            self.submit(kind, (name, part), work, self.cargo, shared, part, count) for part in range(count)
+            self.submit(kind, (name, part), work, self.cargo, planned, shared)
+            for part, planned in enumerate(self.plans)
         ]
 
     def result(self, futures: list[Any]) -> Floats:
-        self.release(keep=[self.cargo, *futures])
+        self.release(keep=[self.cargo, *self.plans, *futures])
         return np.concatenate(self.client.gather(futures))
 
     def gather(self, name: str, given: Floats) -> Floats:
-        return self.result(self.parts(name, given, 1))
+        return self.result(self.parts(name, given))
 
     def sum(self, name: str, given: Floats) -> Floats:
-        threads = sum(self.client.nthreads().values())
-        level = self.parts(
-            name, given, max(PARTS_PER_THREAD * threads, int((len(given) / 4) ** 2 / PAIRS_PER_PART), 2)
-        )
+        level = self.parts(name, given)
         while len(level) > 1:
             pairs = zip(level[::2], level[1::2], strict=False)
             sums = [self.submit("sum", (name, len(level), at), add, *pair) for at, pair in enumerate(pairs)]

@@ -31,9 +31,9 @@ impl Scheduler {
 }
 
 impl Cluster for Scheduler {
-    fn load(&self, cargo: Vec<u8>) -> geodesica::Result<()> {
+    fn load(&self, cargo: Vec<u8>, seconds: f64) -> geodesica::Result<()> {
         self.call(|scheduler| {
-            scheduler.call_method1("load", (PyBytes::new(scheduler.py(), &cargo),)).map(drop)
+            scheduler.call_method1("load", (PyBytes::new(scheduler.py(), &cargo), seconds)).map(drop)
         })
     }
 
@@ -56,14 +56,17 @@ impl Cargo {
         py.detach(|| geodesica::Cargo::from_bytes(bytes)).map(Cargo).map_err(exception)
     }
 
+    fn plan(&self, py: Python, part: usize, parts: usize, run: &Run) -> PyResult<Vec<u8>> {
+        run.work(py, |context| self.0.plan(part, parts, context))
+    }
+
     fn work<'py>(
         &self,
+        plan: &[u8],
         input: Aligned1<'py, f64>,
-        part: usize,
-        parts: usize,
         run: &Run,
     ) -> PyResult<Bound<'py, PyArray1<f64>>> {
         let (py, input) = (input.py(), input.as_array().to_vec());
-        Ok(run.work(py, |context| self.0.work(&input, part, parts, context))?.into_pyarray(py))
+        Ok(run.work(py, |context| self.0.work(plan, &input, context))?.into_pyarray(py))
     }
 }

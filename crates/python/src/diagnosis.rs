@@ -48,7 +48,7 @@ fn drawn(
 pub fn plot(model: &Model, colors: Colors, lang: &Bound<PyAny>, run: &Run) -> PyResult<Drawn> {
     let (py, model, lang) = (lang.py(), &model.0, depythonize(lang)?);
     run.work(py, |context| {
-        let features = model.points().to_sparse().map_or_else(|| model.points().to_array(), |_| None);
+        let features = model.points().to_dense();
         let mut table = table(features.unwrap_or_else(|| Array2::zeros((model.points().rows(), 0))), colors);
         table.feature_names = model.column_names.clone().unwrap_or(table.feature_names);
         drawn(Findings::new(&table, model, lang, context)?.figures(context)?, lang, context)

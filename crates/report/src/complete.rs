@@ -66,9 +66,13 @@ pub(crate) fn with_coordinates(
     coordinates: ArrayView2<f64>,
     model: &Model,
 ) -> Table {
-    let axes = model.embedding().axes().max(1);
+    let axes = model.axes().ncols();
     let values = spread(coordinates.slice(s![.., ..axes]), rows, table.values.nrows());
-    table.with_features((1..=axes).map(|axis| format!("Dim{axis}")).collect(), values)
+    table.with_features(axis_names(model), values)
+}
+
+pub(crate) fn axis_names(model: &Model) -> Vec<String> {
+    (1..=model.axes().ncols()).map(|axis| format!("Dim{axis}")).collect()
 }
 
 /// Puts `values` at `rows`, among `count` rows of NaN.

@@ -1,7 +1,8 @@
 //! All that a report says about a fit, computed once.
 
 use geodesica::{
-    Context, Model, Pca, Points, Profile, Quality, ShortCircuits, Spectrum, Trust, direct_residual_variances,
+    Context, Metric, Model, Pca, Points, Profile, Quality, ShortCircuits, Spectrum, Trust,
+    direct_residual_variances,
 };
 use geodesica_tables::Table;
 use ndarray::{Array2, Axis};
@@ -45,34 +46,16 @@ impl<'a> Findings<'a> {
         let mut embedded: Vec<usize> =
             (0..coordinates.nrows()).filter(|&row| !coordinates[[row, 0]].is_nan()).collect();
         let profile = model.profile(context)?;
-        let trust = |points: &Points| Trust::of(points, coordinates, TRUST_NEIGHBORS, context);
-        let (mut pca, mut pca_residual_variances) = (None, Vec::new());
-        let trust = match model.points().to_array().filter(|_| table.values.ncols() > 0) {
-            None if table.values.ncols() == 0 => {
-                Trust { trustworthiness: None, continuity: None, sampled_rows: None }
-            }
-            None => {
-                with_rows!(complete, data => Points::prepare(data, model.params(), context).and_then(|points| trust(&points)))?
-            }
-            Some(features) => {
-                let kept = if embedded.len() < features.nrows() {
-                    features.select(Axis(0), &embedded)
-                } else {
-                    features
-                };
-                let found =
-                    Pca::fit(kept.view(), profile.eigenvalues.len().max(10), context)?.transform(kept.view());
-                let points = Points::prepare(&kept, &Default::default(), context);
-                if let (Ok(points), 1..) = (points, found.ncols()) {
-                    pca_residual_variances = direct_residual_variances(&points, found.view(), context)?;
-                    pca = Some(spread(found.view(), &embedded, coordinates.nrows()));
-                }
-                match model.params().centers {
-                    Some(_) => trust(&Points::prepare(complete.data(), model.params(), context)?)?,
-                    None => trust(model.points())?,
-                }
-            }
+        let has_features = table.values.ncols() > 0;
+        let trust = if has_features {
+            trust(&complete, model, context)?
+        } else {
+            Trust { trustworthiness: None, continuity: None, sampled_rows: None }
         };
+        let features = has_features.then(|| model.points().to_array()).flatten();
+        let axes = profile.eigenvalues.len().max(10);
+        let linear = features.map(|features| principal(features, &embedded, axes, context)).transpose()?;
+        let (pca, pca_residual_variances) = linear.flatten().unzip();
         embedded.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(0));
         Ok(Findings {
             quality: model.quality().map_or_else(|| Quality::of(geodesics, coordinates, context), Ok)?,
@@ -86,17 +69,51 @@ impl<'a> Findings<'a> {
             short_circuits: model.short_circuits(context)?,
             profile,
             pca,
-            pca_residual_variances,
+            pca_residual_variances: pca_residual_variances.unwrap_or_default(),
         })
     }
 
     /// The number of columns of coordinates.
     pub fn dimensions(&self) -> usize {
-        self.model.embedding().axes().max(1)
+        self.model.axes().ncols()
+    }
+
+    /// The principal components, for each of the table's rows.
+    pub fn pca_by_table_row(&self) -> Option<Array2<f64>> {
+        Some(spread(self.pca.as_ref()?.view(), &self.rows, self.table.values.nrows()))
     }
 
     /// The ID of one of the model's rows, or else its number from 1.
     pub fn id(&self, row: usize) -> String {
         self.table.id(self.rows[row])
     }
+}
+
+fn trust(complete: &Complete, model: &Model, context: &Context) -> Result<Trust> {
+    let of = |points: &Points| Trust::of(points, model.coordinates(), TRUST_NEIGHBORS, context);
+    // A model keeps neither a matrix of distances nor the rows that its centres stand for.
+    if model.params().metric == Metric::Precomputed || model.params().centers.is_some() {
+        return with_rows!(complete, data => Points::prepare(data, model.params(), context).and_then(|all| of(&all)));
+    }
+    Ok(of(model.points())?)
+}
+
+/// Principal components, with their residual variances by dimension.
+type Principal = (Array2<f64>, Vec<Option<f64>>);
+
+/// Those of the `embedded` rows, if they vary.
+fn principal(
+    features: Array2<f64>,
+    embedded: &[usize],
+    axes: usize,
+    context: &Context,
+) -> Result<Option<Principal>> {
+    let count = features.nrows();
+    let kept = if embedded.len() < count { features.select(Axis(0), embedded) } else { features };
+    let found = Pca::fit(kept.view(), axes, context)?.transform(kept.view());
+    let (Ok(points), 1..) = (Points::prepare(&kept, &Default::default(), context), found.ncols()) else {
+        return Ok(None);
+    };
+    let variances = direct_residual_variances(&points, found.view(), context)?;
+    Ok(Some((spread(found.view(), embedded, count), variances)))
 }

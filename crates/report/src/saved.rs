@@ -8,7 +8,7 @@ use ndarray::{Array1, Array2, Axis};
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::Analysis;
-use crate::complete::{Complete, with_coordinates, with_rows};
+use crate::complete::{Complete, axis_names, with_coordinates, with_rows};
 use crate::error::{Error, Result};
 
 /// The key of [`Origin`] among a model's attachments.
@@ -87,7 +87,7 @@ impl Saved {
 
     /// How to read coordinates for [`inverse`](Self::inverse).
     pub fn reading_coordinates(&self) -> ReadOptions {
-        let expected = (1..=self.model.embedding().axes().max(1)).map(|axis| format!("Dim{axis}")).collect();
+        let expected = axis_names(&self.model);
         ReadOptions { expected, missing: geodesica_tables::Missing::DropRows, ..ReadOptions::default() }
     }
 

@@ -48,7 +48,7 @@ impl Analysis {
             Neighborhood::Within(radius) => (None, Some(radius)),
         };
         let id = |row: usize| self.table.id(self.rows[row]);
-        let n_components = model.embedding().axes().max(1);
+        let n_components = model.axes().ncols();
         Summary {
             total_samples: self.table.values.nrows(),
             connected_component_size: model.geodesics().rows_kept(),

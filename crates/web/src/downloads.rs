@@ -10,7 +10,6 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use geodesica_report::{Analysis, Figure, Findings, Lang, Settings, Stamp, render};
 use geodesica_tables::{Format, Table};
-use ndarray::Array2;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use zip::write::{SimpleFileOptions, ZipWriter};
@@ -62,11 +61,7 @@ pub async fn diagnosis(State(app): Shared, Json(asked): Json<Asked>) -> Result<J
             let Figure { name, title, caption, svg, png, .. } = figure;
             json!({ "name": name, "title": title, "caption": caption, "svg": svg, "png": STANDARD.encode(png) })
         };
-        let pca = findings.pca.as_ref().map(|found| {
-            let mut all = Array2::from_elem((table.values.nrows(), found.ncols()), f64::NAN);
-            findings.rows.iter().zip(found.rows()).for_each(|(&row, found)| all.row_mut(row).assign(&found));
-            drawable(all.view())
-        });
+        let pca = findings.pca_by_table_row().map(|found| drawable(found.view()));
         let csv = |table: Table| bytes(&table, Format::Csv).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
         Ok(Json(json!({
             "trust": findings.trust,

@@ -15,10 +15,25 @@ pub(crate) enum Buffer<T> {
     Mapped(MmapMut, Range<usize>),
 }
 
+impl<T> Default for Buffer<T> {
+    fn default() -> Self {
+        Buffer::Heap(Vec::new())
+    }
+}
+
 impl<T: Pod> Buffer<T> {
     pub fn zeroed(len: usize) -> Result<Self> {
+        Self::mapped_from(HUGE_PAGE / 2, len)
+    }
+
+    /// For one of many that follow each other. The allocator can use its memory again, unless it is large.
+    pub fn brief(len: usize) -> Result<Self> {
+        Self::mapped_from(8 * HUGE_PAGE, len)
+    }
+
+    fn mapped_from(least: usize, len: usize) -> Result<Self> {
         let bytes = len.saturating_mul(size_of::<T>());
-        if bytes < HUGE_PAGE / 2 {
+        if bytes < least {
             return Ok(Buffer::Heap(vec![T::zeroed(); len]));
         }
         let map = MmapMut::map_anon(bytes.saturating_add(2 * HUGE_PAGE))

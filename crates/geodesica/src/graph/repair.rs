@@ -115,6 +115,7 @@ impl Graph {
     /// Looks for short circuits, without changing anything.
     pub fn find_short_circuits(&self, context: &Context) -> Result<ShortCircuits> {
         let count = self.lists.len();
+        context.reserve(2 * self.lists.bytes() + 80 * count)?;
         let order = self.lists.breadth_first(0..count as u32);
         let ordered = self.lists.renumbered(&order, 1.0);
         let scales = scales(&ordered);

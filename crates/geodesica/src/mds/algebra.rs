@@ -3,11 +3,48 @@
 use faer::linalg::matmul::matmul;
 use faer::{Accum, Mat, MatMut, MatRef, Par, Side};
 
+use crate::context::Context;
 use crate::error::{Error, Result};
 
 /// `target += factor · a b`
 pub(crate) fn add_product(target: MatMut<f64>, a: MatRef<f64>, b: MatRef<f64>, factor: f64) {
     matmul(target, Accum::Add, a, b, factor, Par::Seq);
+}
+
+/// The threads for a product of a tall matrix with `columns` others, and the rows that each takes.
+fn bands(tall: MatRef<f64>, columns: usize, context: &Context) -> (usize, usize) {
+    let threads = context.threads_for(tall.nrows() * tall.ncols() * (columns + 8) / 30);
+    (threads, tall.nrows().div_ceil(threads).max(1))
+}
+
+/// [`add_product`] for an `a` of many rows, on all threads.
+pub(super) fn add_tall_product(
+    target: MatMut<f64>,
+    a: MatRef<f64>,
+    b: MatRef<f64>,
+    factor: f64,
+    context: &Context,
+) -> Result<()> {
+    let ((threads, rows), mut rest) = (bands(a, b.ncols(), context), Some(target));
+    let targets = (0..a.nrows()).step_by(rows).filter_map(|first| {
+        let (band, after) = rest.take()?.split_at_row_mut(rows.min(a.nrows() - first));
+        rest = Some(after);
+        Some((a.subrows(first, band.nrows()), band))
+    });
+    context.share(threads, targets, |(a, target)| {
+        add_product(target, a, b, factor);
+        Ok(())
+    })
+}
+
+/// `aᵀ b` for matrices of many rows, on all threads.
+pub(super) fn inner_products(a: MatRef<f64>, b: MatRef<f64>, context: &Context) -> Result<Mat<f64>> {
+    let (threads, rows) = bands(a, b.ncols(), context);
+    let parts = context.workers(threads, |thread| {
+        let [first, end] = [thread, thread + 1].map(|band| a.nrows().min(band * rows));
+        Ok(a.get(first..end, ..).transpose() * b.get(first..end, ..))
+    })?;
+    Ok(parts.into_iter().reduce(|a, b| a + b).expect("a thread"))
 }
 
 /// Removes from `x` what lies along the orthonormal columns of `basis`.

@@ -8,24 +8,17 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::algebra::{add_product, append_orthonormal, eigen, project_off, push, scaled_columns};
-use super::product::GROUP;
+use super::product::{GROUP, Precision};
 use super::sketch::Sketch;
-use super::{Eigenpairs, POSITIVE};
+use super::{Eigenpairs, POSITIVE, Problem};
 use crate::error::{Error, Result};
-use crate::params::Convergence;
 
-type Times<'a> = dyn Fn(MatRef<f64>, usize) -> Result<Mat<f64>> + 'a;
-
-/// Finds the `wanted` largest eigenpairs of a symmetric matrix, among vectors orthogonal to `centre`.
+#[derive(Clone, Copy)]
 pub(super) struct Davidson<'a> {
-    /// Multiplies by the matrix. It is also told the number of the pass.
-    pub times: &'a Times<'a>,
-    pub centre: ColRef<'a, f64>,
+    pub problem: &'a Problem<'a>,
     pub sketch: &'a Sketch,
-    pub wanted: usize,
-    pub convergence: Convergence,
-    /// The ratio of a unit vector's entries to coordinates whose root mean square is 1.
-    pub entry_size: f64,
+    /// The precision of passes whose vectors are only small corrections.
+    pub cheapest: Precision,
 }
 
 /// The most vectors that a pass takes. Those beyond the wanted ones guard against a larger eigenvalue
@@ -36,6 +29,9 @@ pub(super) fn widest_block(wanted: usize) -> usize {
 
 /// The basis is cut back when it has this many blocks.
 pub(super) const BLOCKS_KEPT: usize = 8;
+
+/// The error of a product in single precision, relative to the matrix's norm, as it shows in coordinates.
+const SINGLE_ERROR: f64 = 1e-7;
 
 /// The best estimates within a basis.
 struct Ritz {
@@ -49,14 +45,14 @@ struct Ritz {
 
 impl Davidson<'_> {
     pub fn solve(&self) -> Result<Eigenpairs> {
-        let (wanted, sketch) = (self.wanted, self.sketch);
+        let (wanted, sketch) = (self.problem.wanted, self.sketch);
         let guess = |index: usize| sketch.values.get(index).map_or(0.0, |value| value.max(0.0));
         let narrow = (wanted + 2).next_multiple_of(GROUP);
         let blur = sketch.values.iter().fold(f64::INFINITY, |least, value| value.abs().min(least));
         let has_gap = guess(narrow - 2) < (0.4 * guess(wanted - 1)).max(guess(wanted - 1) - 20.0 * blur);
         let mut block = if has_gap { narrow } else { widest_block(wanted) };
 
-        let mut basis = self.centre.as_mat().to_owned();
+        let mut basis = self.problem.centre.as_mat().to_owned();
         basis.reserve(basis.nrows(), 4 * block);
         let mut images = Mat::<f64>::with_capacity(basis.nrows(), 4 * block);
         images.resize_with(basis.nrows(), 0, |_, _| 0.0);
@@ -65,8 +61,10 @@ impl Davidson<'_> {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
         let mut previous_steps = vec![0.0; wanted];
         let mut error = f64::INFINITY;
+        // For each vector after `centre`, the share of its image that was made in single precision.
+        let (mut roughness, mut precision) = (Vec::new(), Precision::Double);
 
-        for pass in 1..=self.convergence.max_passes {
+        for pass in 1..=self.problem.convergence.max_passes {
             // Free places go to the sketch's vectors, and at first one to what the sketch knows nothing of.
             let end = (images.ncols() + (basis.ncols() - images.ncols()).next_multiple_of(GROUP))
                 .max(pass.min(2) * block)
@@ -83,17 +81,30 @@ impl Davidson<'_> {
                 push(&mut fresh, noise.as_ref());
                 append_orthonormal(&mut basis, fresh);
             }
-            let new = (self.times)(basis.get(.., images.ncols()..), pass)?;
+            let new = (self.problem.times)(basis.get(.., images.ncols()..), (pass, precision))?;
             push(&mut images, new.as_ref());
+
+            roughness.resize(images.ncols() - 1, f64::from(precision == Precision::Single));
 
             let ritz = self.ritz(basis.as_ref(), images.as_ref(), block)?;
             let turns = self.turns(basis.as_ref(), images.as_ref(), &ritz);
             let sketch_error = if pass == 1 { f64::INFINITY } else { sketch.error(basis.as_ref(), new) };
-            error = self.error(&ritz, turns.as_ref(), sketch_error, &mut previous_steps);
-            if pass > 1 && error <= self.convergence.tolerance {
+            let rough_share = |pair: usize| {
+                ritz.mixes.col(pair).iter().zip(&roughness).map(|(a, b)| (a * b).powi(2)).sum::<f64>().sqrt()
+            };
+            let rounding = self.rounding(&ritz, images.col(0), rough_share);
+            if rounding > 0.5 * self.problem.convergence.tolerance {
+                return Davidson { cheapest: Precision::Double, ..*self }.solve();
+            }
+            error = rounding + self.error(&ritz, turns.as_ref(), sketch_error, &mut previous_steps);
+            if pass > 1 && error <= self.problem.convergence.tolerance {
                 return Ok(self.finish(basis.as_ref(), images.as_ref(), &ritz, turns.as_ref()));
             }
+            let next = self.rounding(&ritz, images.col(0), |pair| ritz.corrections.col(pair).norm_l2());
+            let is_slight = rounding + next < 0.25 * self.problem.convergence.tolerance;
+            precision = if is_slight { self.cheapest } else { Precision::Double };
             if basis.ncols() + block > BLOCKS_KEPT * widest_block(wanted) {
+                roughness = (0..3 * block).map(rough_share).collect();
                 for matrix in [&mut basis, &mut images] {
                     let kept = matrix.get(.., 1..) * ritz.mixes.get(.., ..3 * block);
                     matrix.truncate(kept.nrows(), 1);
@@ -101,7 +112,7 @@ impl Davidson<'_> {
                 }
             }
             // Pairs that have long converged leave their places to the others.
-            let settled = 1e-3 * self.convergence.tolerance * self.entry_size;
+            let settled = 1e-3 * self.problem.convergence.tolerance * self.problem.entry_size;
             let open = ritz
                 .corrections
                 .col_iter()
@@ -114,7 +125,7 @@ impl Davidson<'_> {
                 block = widest_block(wanted);
             }
         }
-        Err(Error::NotConverged { passes: self.convergence.max_passes, error })
+        Err(Error::NotConverged { passes: self.problem.convergence.max_passes, error })
     }
 
     fn ritz(&self, basis: MatRef<f64>, images: MatRef<f64>, block: usize) -> Result<Ritz> {
@@ -132,15 +143,26 @@ impl Davidson<'_> {
     }
 
     fn least_wanted(&self, values: &[f64]) -> f64 {
-        values[self.wanted - 1].max(POSITIVE * values[0]).max(f64::MIN_POSITIVE)
+        values[self.problem.wanted - 1].max(POSITIVE * values[0]).max(f64::MIN_POSITIVE)
+    }
+
+    /// The error in the axes if `share` of each comes from products in single precision.
+    fn rounding(&self, ritz: &Ritz, image_of_centre: ColRef<f64>, share: impl Fn(usize) -> f64) -> f64 {
+        let (values, norm) = (&ritz.values, ritz.values[0].max(image_of_centre.norm_l2()));
+        let error = |pair: usize| {
+            let above = if pair == 0 { f64::INFINITY } else { values[pair - 1] - values[pair] };
+            let gap = above.min(values[pair] - values[pair + 1].max(0.0)).max(f64::MIN_POSITIVE);
+            SINGLE_ERROR * share(pair) * norm / gap
+        };
+        (0..self.problem.wanted).map(error).fold(0.0, f64::max)
     }
 
     /// What each wanted pair's correction would in its turn mix into it from the other pairs in the basis.
     fn turns(&self, basis: MatRef<f64>, images: MatRef<f64>, ritz: &Ritz) -> Mat<f64> {
-        let coupling = (images.get(.., 1..).transpose() * ritz.corrections.get(.., ..self.wanted))
+        let coupling = (images.get(.., 1..).transpose() * ritz.corrections.get(.., ..self.problem.wanted))
             .transpose()
             * &ritz.mixes;
-        let shares = Mat::from_fn(ritz.values.len(), self.wanted, |other, index| {
+        let shares = Mat::from_fn(ritz.values.len(), self.problem.wanted, |other, index| {
             let (value, gap) = (ritz.values[index], ritz.values[index] - ritz.values[other]);
             // Eigenvectors whose values are as good as equal may be mixed freely.
             if gap.abs() <= 1e-9 * value.abs() + 1e-15 * ritz.values[0] {
@@ -158,7 +180,7 @@ impl Davidson<'_> {
         let least = self.least_wanted(values);
         let error = |index: usize| {
             let (value, residual) = (values[index], residuals.col(index).norm_l2());
-            let step = corrections.col(index).norm_max() / self.entry_size;
+            let step = corrections.col(index).norm_max() / self.problem.entry_size;
             let previous = previous_steps.get_mut(index).map(|previous| std::mem::replace(previous, step));
             if residual <= f64::EPSILON * values[0] {
                 return 0.0;
@@ -172,14 +194,14 @@ impl Davidson<'_> {
             let rate = (step / previous).max(sketch_error / value).min(0.9);
             // The estimate is weakest for an axis that is lost in the sketch's error, and in few rows.
             let caution = 3.0 + 30.0 * (sketch_error / value).min(1.0) + 3000.0 / residuals.nrows() as f64;
-            caution * (step * rate / (1.0 - rate) + turns.col(index).norm_max() / self.entry_size)
+            caution * (step * rate / (1.0 - rate) + turns.col(index).norm_max() / self.problem.entry_size)
         };
         (0..residuals.ncols()).map(error).fold(0.0, f64::max)
     }
 
     fn finish(&self, basis: MatRef<f64>, images: MatRef<f64>, ritz: &Ritz, turns: MatRef<f64>) -> Eigenpairs {
-        let mut vectors = basis.get(.., 1..) * ritz.mixes.get(.., ..self.wanted);
-        let mut values = ritz.values[..self.wanted].to_vec();
+        let mut vectors = basis.get(.., 1..) * ritz.mixes.get(.., ..self.problem.wanted);
+        let mut values = ritz.values[..self.problem.wanted].to_vec();
         for (index, mut vector) in vectors.col_iter_mut().enumerate() {
             let correction = ritz.corrections.col(index);
             // A large correction of a converged pair is magnified rounding.

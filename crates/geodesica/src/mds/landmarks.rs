@@ -4,15 +4,15 @@
 //! Those are far nearer to the exact axes than the landmarks' own are.
 
 use fearless_simd::dispatch;
-use ndarray::{Array1, Array2, Axis, s};
+use ndarray::{Array1, Array2, ArrayView1, Axis, s};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
-use super::product::{Entries, GROUP, add_to_rows};
+use super::product::{GROUP, add_to_rows};
 use super::{Embedding, Triangulation, orient};
-use crate::context::{Buffer, Context};
+use crate::context::Context;
 use crate::error::Result;
 use crate::graph::Graph;
 use crate::params::LandmarkMethod;
@@ -86,23 +86,29 @@ pub fn landmark_mds(
     // More dimensions bring the axes nearer still, while their memory is slight.
     let least = if geodesics.count <= 200_000 { (rows.len() / 10).clamp(10, 48) } else { 10 };
     let map = Triangulation::new(among.view(), components.max(least).next_multiple_of(GROUP))?;
-    let (kept, vertices): (Vec<usize>, Vec<usize>) = geodesics.kept().unzip();
-    let placed = triangulated(geodesics, &rows, &map, context)?.select(Axis(0), &vertices);
+    let placed = triangulated(geodesics, &rows, &map, context)?;
 
     let mut coordinates = Array2::from_elem((geodesics.of_row.len(), components), f64::NAN);
-    let pca = Pca::fit(placed.view(), components, context)?;
+    let pca = if geodesics.rows_kept() == geodesics.count {
+        Pca::fit(placed.view(), components, context)?
+    } else {
+        let vertices: Vec<usize> = geodesics.kept().map(|(_, vertex)| vertex).collect();
+        Pca::fit(placed.select(Axis(0), &vertices).view(), components, context)?
+    };
     let (turned, mut turn) = (pca.transform(placed.view()), pca.axes.reversed_axes());
-    for (&row, found) in kept.iter().zip(turned.rows()) {
-        let padded = found.into_iter().chain(std::iter::repeat(&0.0));
+    for (row, vertex) in geodesics.kept() {
+        let padded = turned.row(vertex).into_iter().chain(std::iter::repeat(&0.0));
         coordinates.row_mut(row).into_iter().zip(padded).for_each(|(x, found)| *x = found * geodesics.unit);
     }
     for (axis, mut turn) in coordinates.columns_mut().into_iter().zip(turn.columns_mut()) {
         turn *= orient(axis);
     }
     let (turn, mean) = (turn.slice(s![..map.origin.len(), ..]), pca.mean.slice(s![..map.origin.len()]));
+    let weighted_squares =
+        |axis: ArrayView1<f64>| axis.iter().zip(&geodesics.weights).map(|(x, weight)| weight * x * x).sum();
     Ok(Embedding {
         coordinates,
-        scaled_eigenvalues: turned.columns().into_iter().map(|axis| axis.dot(&axis)).collect(),
+        scaled_eigenvalues: turned.columns().into_iter().map(weighted_squares).collect(),
         mean_squares: Vec::new(),
         unit: geodesics.unit,
         landmarks: Some(LandmarkMap {
@@ -121,21 +127,30 @@ fn triangulated(
     context: &Context,
 ) -> Result<Array2<f64>> {
     let (padded, axes) = (geodesics.weights.len(), map.origin.len());
-    context.reserve(2 * padded * axes * size_of::<f64>())?;
-    let mut sums = Buffer::<Entries>::zeroed(axes.div_ceil(GROUP) * padded)?;
+    context.reserve(geodesics.rows_kept() * (axes + GROUP) * size_of::<f64>())?;
+    let width = axes.max(1).next_multiple_of(GROUP);
+    let mut sums = Array2::zeros((padded, width));
     let sources: Vec<u32> = landmarks.iter().map(|&row| geodesics.of_row[row]).collect();
     geodesics.sweep_in_turn(sources.chunks(LANES).map(Seed::at), context, |panel, source| {
-        let by_lane = |axis| Row(std::array::from_fn(|lane| map.factors.get((panel * LANES + lane, axis)).copied().unwrap_or(0.0)));
-        let groups: Vec<[Row; GROUP]> = (0..axes).step_by(GROUP).map(|first| std::array::from_fn(|at| by_lane(first + at))).collect();
+        let by_lane = |axis| {
+            Row(std::array::from_fn(|lane| {
+                map.factors.get((panel * LANES + lane, axis)).copied().unwrap_or(0.0)
+            }))
+        };
+        let groups: Vec<[Row; GROUP]> =
+            (0..axes).step_by(GROUP).map(|first| std::array::from_fn(|at| by_lane(first + at))).collect();
         source(&mut |first, strip| {
-            dispatch!(context.simd.level, simd => for (factors, sums) in groups.iter().zip(sums.chunks_mut(padded)) {
-                add_to_rows(simd, strip, factors, &mut sums[first..first + STRIP]);
+            let own = &mut sums.as_slice_mut().expect("row after row").as_chunks_mut::<GROUP>().0
+                [first * width / GROUP..];
+            dispatch!(context.simd.level, simd => for (group, factors) in groups.iter().enumerate() {
+                let mut found = [[0.0; GROUP]; STRIP];
+                add_to_rows::<_, f64>(simd, strip, factors, &mut found);
+                for (sums, found) in own[group..].iter_mut().step_by(groups.len()).zip(found) {
+                    *sums = std::array::from_fn(|at| sums[at] + found[at]);
+                }
             });
         });
     })?;
-    let sums = &*sums;
-    let at = |(vertex, axis): (usize, usize)| {
-        map.origin.get(axis).map_or(0.0, |origin| sums[axis / GROUP * padded + vertex][axis % GROUP] - origin)
-    };
-    Ok(Array2::from_shape_fn((geodesics.count, axes.max(1)), at))
+    sums.slice_mut(s![.., ..axes]).zip_mut_with(&map.origin, |x, origin| *x -= origin);
+    Ok(sums.slice_move(s![..geodesics.count, ..axes.max(1)]))
 }

@@ -6,6 +6,7 @@
 pub(crate) mod algebra;
 mod davidson;
 mod embedding;
+mod lanczos;
 mod landmarks;
 mod placing;
 mod product;
@@ -20,7 +21,7 @@ use faer::{Col, ColRef, Mat, MatRef};
 pub(crate) use landmarks::LandmarkMap;
 pub use landmarks::landmark_mds;
 pub(crate) use placing::Placing;
-pub(crate) use product::squared_times_in;
+pub(crate) use product::{Precision, squared_times_in};
 pub use refine::refine;
 pub(crate) use refine::settle;
 use sketch::Sketch;
@@ -33,6 +34,19 @@ use crate::paths::Geodesics;
 
 /// An eigenvalue counts as positive above this share of the largest.
 const POSITIVE: f64 = 1e-10;
+
+/// Multiplies by a matrix. It is also told the number of the pass, and how precise to be.
+type Times<'a> = dyn Fn(MatRef<f64>, (usize, Precision)) -> Result<Mat<f64>> + 'a;
+
+/// To find the `wanted` largest eigenpairs of a symmetric matrix, among vectors orthogonal to `centre`.
+struct Problem<'a> {
+    times: &'a Times<'a>,
+    centre: ColRef<'a, f64>,
+    wanted: usize,
+    convergence: Convergence,
+    /// The ratio of a unit vector's entries to coordinates whose root mean square is 1.
+    entry_size: f64,
+}
 
 /// Leading eigenpairs, descending.
 struct Eigenpairs {
@@ -53,39 +67,47 @@ pub fn classical_mds(
     context.reserve(geodesics.of_row.len().saturating_mul(components).saturating_mul(size_of::<f64>()))?;
     let (count, rows) = (geodesics.count, geodesics.rows_kept() as f64);
     let centre = centre(geodesics);
-    let block = widest_block(components);
-    let spectrum = if count <= (BLOCKS_KEPT + 3) * block {
-        dense(geodesics, centre.as_ref(), context)?
-    } else {
-        let landmarks = match count {
-            ..4000 => 32,
-            4000..30_000 => 64,
-            // Where paths have many ways to go, a better sketch costs far less than the pass that it saves.
-            _ if geodesics.is_costly() && context.fits(count * 512 * 2 * size_of::<f64>()) => 512,
-            _ => 128,
-        };
-        let landmarks = landmarks.max(4 * block);
-        context.reserve(count * (landmarks * 3 / 2) * size_of::<f64>())?;
-        let sketch = Sketch::new(geodesics, landmarks, centre.as_ref(), context)?;
-        let weighted = |x: MatRef<f64>, factor: f64| {
-            Mat::from_fn(count, x.ncols(), |i, j| factor * centre[i] * x[(i, j)])
-        };
-        let times = |x: MatRef<f64>, pass: usize| {
-            let product = product::squared_times(geodesics, weighted(x, 1.0).as_ref(), pass, context)?;
-            Ok(weighted(product.as_ref(), -0.5 * rows))
-        };
-        let entry_size = rows.sqrt().recip();
-        Davidson {
-            times: &times,
-            centre: centre.as_ref(),
-            sketch: &sketch,
-            wanted: components,
-            convergence,
-            entry_size,
-        }
-        .solve()?
+    let weighted =
+        |x: MatRef<f64>, factor: f64| Mat::from_fn(count, x.ncols(), |i, j| factor * centre[i] * x[(i, j)]);
+    let times = |x: MatRef<f64>, pass: (usize, Precision)| {
+        let product = product::squared_times(geodesics, weighted(x, 1.0).as_ref(), pass, context)?;
+        Ok(weighted(product.as_ref(), -0.5 * rows))
     };
-    Ok(Embedding::new(geodesics, &spectrum, components))
+    let entry_size = rows.sqrt().recip();
+    let problem =
+        Problem { times: &times, centre: centre.as_ref(), wanted: components, convergence, entry_size };
+    Ok(Embedding::new(geodesics, &solve(&problem, geodesics, context)?, components))
+}
+
+fn solve(problem: &Problem, geodesics: &Geodesics, context: &Context) -> Result<Eigenpairs> {
+    let (count, wanted, block) = (geodesics.count, problem.wanted, widest_block(problem.wanted));
+    let columns = |columns: usize| count * columns * size_of::<f64>();
+    let are_passes_cheap =
+        context.cluster.is_none() && !geodesics.is_costly() && count < 400 * wanted * wanted;
+    if are_passes_cheap
+        && wanted >= 4
+        && count > 7 * wanted + 100
+        && context.fits(columns(lanczos::most_vectors(wanted) + 2 * wanted))
+        && let Some(found) = lanczos::lanczos(problem, if count < 4000 { 4 } else { 8 }, context)?
+    {
+        return Ok(found);
+    }
+    if count <= (BLOCKS_KEPT + 3) * block {
+        return dense(geodesics, problem.centre, context);
+    }
+    let (landmarks, rank) = match count {
+        ..4000 => (32, 16),
+        // Here landmarks cost far less than the pass that they save; it is a higher rank that would not pay.
+        4000..30_000 if geodesics.is_stored() => (128, 32),
+        4000..30_000 => (64, 32),
+        _ if geodesics.is_costly() && context.fits(columns(2 * 512)) => (512, 256),
+        _ => (128, 64),
+    };
+    let (landmarks, rank) = (landmarks.max(4 * block), rank.max(2 * block));
+    context.reserve(columns((landmarks + rank).max(rank + 6 * block)))?;
+    let sketch = Sketch::new(geodesics, (landmarks, rank), problem.centre, context)?;
+    let cheapest = if geodesics.is_stored() { Precision::Double } else { Precision::Single };
+    Davidson { problem, sketch: &sketch, cheapest }.solve()
 }
 
 /// Every eigenpair, from the whole matrix.

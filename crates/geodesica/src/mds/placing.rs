@@ -71,7 +71,7 @@ impl Placing {
         let mut found = Array2::zeros((order.len(), self.components));
         let jobs = order.chunks(LANES).map(seeds).zip(found.axis_chunks_iter_mut(Axis(0), LANES));
         geodesics.sweep(jobs, (Stage::Placing, 1), context, |mut found, source| {
-            let mut sums = vec![[Row([0.0; LANES]); GROUP]; self.factors.len() / padded];
+            let mut sums = vec![[Row::ZERO; GROUP]; self.factors.len() / padded];
             source(&mut |first, strip| {
                 dispatch!(context.simd.level, simd => {
                     for (factors, sums) in self.factors.chunks_exact(padded).zip(&mut sums) {

@@ -5,131 +5,180 @@ use fearless_simd::{Simd, SimdBase, SimdFloat, dispatch};
 
 use crate::context::{Buffer, Context, Stage};
 use crate::error::Result;
-use crate::paths::{Geodesics, LANES, Row, STRIP, Strip};
+use crate::paths::{Float, Geodesics, LANES, Row, STRIP, Share, Strip, Vector};
 
 /// The number of columns that the kernels take together. Fewer cost as much.
 pub(super) const GROUP: usize = 4;
 
 /// One vertex's entries in a group of columns.
-pub(super) type Entries = [f64; GROUP];
+pub(super) type Entries<F = f64> = [F; GROUP];
+
+/// The floats that a product is made in.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub(crate) enum Precision {
+    Double,
+    /// Nearly twice as fast, unless the distances are stored.
+    Single,
+}
 
 /// `S x`, where `S` holds the squared geodesics. Each strip adds its own product and its mirror image's.
 pub(super) fn squared_times(
     geodesics: &Geodesics,
     x: MatRef<f64>,
-    pass: usize,
+    (pass, precision): (usize, Precision),
     context: &Context,
 ) -> Result<Mat<f64>> {
     match &context.cluster {
-        Some(cluster) => crate::cluster::squared_times(&**cluster, geodesics, x, pass),
-        None => squared_times_in(geodesics, x, 0..geodesics.panels(), pass, context),
+        Some(cluster) => crate::cluster::squared_times(&**cluster, geodesics, x, (pass, precision)),
+        None => squared_times_in(geodesics, x, &geodesics.whole, (pass, precision), context),
     }
 }
 
-/// What some of the panels add to that.
+/// What a share of the panels adds to that.
 pub(crate) fn squared_times_in(
     geodesics: &Geodesics,
     x: MatRef<f64>,
-    panels: std::ops::Range<usize>,
-    pass: usize,
+    share: &Share,
+    (pass, precision): (usize, Precision),
     context: &Context,
 ) -> Result<Mat<f64>> {
-    let (padded, groups) = (geodesics.weights.len(), x.ncols().div_ceil(GROUP));
-    let mut input = Buffer::<Entries>::zeroed(groups * padded)?;
-    for (index, column) in x.col_iter().enumerate() {
-        let entries = input[index / GROUP * padded..].iter_mut();
-        entries.zip(column.iter()).for_each(|(entries, &value)| entries[index % GROUP] = value);
-    }
-    let input = &*input;
-    let state = || Buffer::<Entries>::zeroed(groups * padded);
-    let parts =
-        geodesics.fold_in(panels, (Stage::Embedding, pass), context, state, |output, sources, source| {
-            let output = &mut **output;
-            let by_lane = |entries: &[Entries]| {
-                std::array::from_fn(|column| Row(std::array::from_fn(|lane| entries[sources + lane][column])))
-            };
-            let lane_input: Vec<[Row; GROUP]> = input.chunks_exact(padded).map(by_lane).collect();
-            let mut lane_output = vec![[Row([0.0; LANES]); GROUP]; groups];
-            source(&mut |first, strip| {
-                dispatch!(context.simd.level, simd => {
-                    for group in 0..groups {
-                        let own = group * padded + first..group * padded + first + STRIP;
-                        // This one first, because it reads a stored strip in the order that memory likes.
-                        if first < sources {
-                            add_to_rows(simd, strip, &lane_input[group], &mut output[own.clone()]);
-                        }
-                        add_to_lanes(simd, strip, &input[own], &mut lane_output[group]);
-                    }
-                });
-            });
-            for (output, sums) in output.chunks_exact_mut(padded).zip(&lane_output) {
-                for (lane, entries) in output[sources..][..LANES].iter_mut().enumerate() {
-                    entries.iter_mut().zip(sums).for_each(|(entry, sums)| *entry += sums.0[lane]);
-                }
-            }
-        })?;
+    let parts = match precision {
+        Precision::Single if !geodesics.is_stored() => by_threads::<f32>(geodesics, x, share, pass, context)?,
+        _ => by_threads::<f64>(geodesics, x, share, pass, context)?,
+    };
     let mut product = Mat::zeros(x.nrows(), x.ncols());
     for part in &parts {
         for (index, column) in product.col_iter_mut().enumerate() {
-            let entries = &part[index / GROUP * padded..];
+            let entries = &part[index / GROUP * geodesics.weights.len()..];
             column.iter_mut().zip(entries).for_each(|(sum, entries)| *sum += entries[index % GROUP]);
         }
     }
     Ok(product)
 }
 
+/// Each thread's part of the product: for each group of columns, each vertex.
+fn by_threads<F: Float>(
+    geodesics: &Geodesics,
+    x: MatRef<f64>,
+    share: &Share,
+    pass: usize,
+    context: &Context,
+) -> Result<Vec<Buffer<Entries>>> {
+    /// Longer sums would add to the rounding of `f32`.
+    const ROWS_IN_A_SUM: usize = 32 * STRIP;
+    let (padded, groups) = (geodesics.weights.len(), x.ncols().div_ceil(GROUP));
+    let mut input = Buffer::<Entries<F>>::zeroed(groups * padded)?;
+    for (index, column) in x.col_iter().enumerate() {
+        let entries = input[index / GROUP * padded..].iter_mut();
+        entries.zip(column.iter()).for_each(|(entries, &value)| entries[index % GROUP] = F::near(value));
+    }
+    let input = &*input;
+    let state = || Buffer::<Entries>::zeroed(groups * padded);
+    geodesics.fold_in::<F, _>(share, (Stage::Embedding, pass), context, state, |output, sources, source| {
+        let (output, own) = (&mut **output, sources..sources + F::LANES);
+        let mut lane_input = vec![[Row::ZERO; GROUP]; groups];
+        let mut lane_output = lane_input.clone();
+        for (column, row) in lane_input.as_flattened_mut().iter_mut().enumerate() {
+            let entries = &input[column / GROUP * padded..][own.clone()];
+            row.lanes_mut()
+                .iter_mut()
+                .zip(entries)
+                .for_each(|(lane, entries)| *lane = entries[column % GROUP]);
+        }
+        source(&mut |first, strip| {
+            dispatch!(context.simd.level, simd => for group in 0..groups {
+                let (input, output) = (&input[group * padded..], &mut output[group * padded..]);
+                // This one first, because it reads a stored strip in the order that memory likes.
+                if first < sources {
+                    add_to_rows::<_, F>(simd, strip, &lane_input[group], &mut output[first..first + STRIP]);
+                }
+                add_to_lanes(simd, strip, &input[first..first + STRIP], &mut lane_output[group]);
+                if (first + STRIP).is_multiple_of(ROWS_IN_A_SUM) || first + STRIP == own.end {
+                    for (column, sums) in lane_output[group].iter_mut().enumerate() {
+                        for (entries, &sum) in output[own.clone()].iter_mut().zip(sums.lanes::<F>()) {
+                            entries[column] += sum.into();
+                        }
+                        *sums = Row::ZERO;
+                    }
+                }
+            });
+        });
+    })
+}
+
 #[inline(always)]
-pub(super) fn add_to_lanes<S: Simd>(simd: S, strip: &Strip, input: &[Entries], output: &mut [Row; GROUP]) {
-    let width = S::f64s::LEN;
-    for lane in (0..LANES).step_by(2 * width) {
-        let mut sums = [[S::f64s::splat(simd, 0.0); GROUP]; 2];
-        for (half, sums) in sums.iter_mut().enumerate() {
+pub(super) fn add_to_lanes<S: Simd, F: Float>(
+    simd: S,
+    strip: &Strip,
+    input: &[Entries<F>],
+    output: &mut [Row; GROUP],
+) {
+    let (width, together) = (Vector::<S, F>::LEN, together::<S>());
+    for lane in (0..F::LANES).step_by(together * width) {
+        let mut sums = [[Vector::<S, F>::splat(simd, F::default()); GROUP]; 4];
+        for (part, sums) in sums[..together].iter_mut().enumerate() {
             for column in 0..GROUP {
-                sums[column] = output[column].vector(simd, lane + half * width);
+                sums[column] = output[column].get::<S, F>(simd, lane + part * width);
             }
         }
         for (row, entries) in strip.iter().zip(input) {
-            for (half, sums) in sums.iter_mut().enumerate() {
-                let distance = row.vector(simd, lane + half * width);
+            for (part, sums) in sums[..together].iter_mut().enumerate() {
+                let distance = row.get::<S, F>(simd, lane + part * width);
                 let squared = distance * distance;
                 for column in 0..GROUP {
                     sums[column] = squared.mul_add(entries[column], sums[column]);
                 }
             }
         }
-        for (half, sums) in sums.iter_mut().enumerate() {
+        for (part, sums) in sums[..together].iter().enumerate() {
             for column in 0..GROUP {
-                output[column].set_vector::<S>(lane + half * width, sums[column]);
+                output[column].set::<S, F>(lane + part * width, sums[column]);
             }
         }
     }
 }
 
+/// The number of groups of sums that stay in registers.
+const fn together<S: Simd>() -> usize {
+    if S::f64s::LEN == 8 { 4 } else { 2 }
+}
+
 #[inline(always)]
-pub(super) fn add_to_rows<S: Simd>(simd: S, strip: &Strip, input: &[Row; GROUP], output: &mut [Entries]) {
-    let width = S::f64s::LEN;
-    for (rows, output) in strip.as_chunks::<2>().0.iter().zip(output.as_chunks_mut::<2>().0) {
-        let mut sums = [S::f64s::splat(simd, 0.0); 2 * GROUP];
-        for lane in (0..LANES).step_by(width) {
-            for (half, row) in rows.iter().enumerate() {
-                let distance = row.vector(simd, lane);
+pub(super) fn add_to_rows<S: Simd, F: Float>(
+    simd: S,
+    strip: &Strip,
+    input: &[Row; GROUP],
+    output: &mut [Entries],
+) {
+    let (width, together) = (Vector::<S, F>::LEN, together::<S>());
+    let mut totals = [F::default(); STRIP * GROUP];
+    for (rows, totals) in strip.chunks_exact(together).zip(totals.chunks_exact_mut(together * GROUP)) {
+        let mut sums = [Vector::<S, F>::splat(simd, F::default()); 4 * GROUP];
+        for lane in (0..F::LANES).step_by(width) {
+            for part in 0..together {
+                let distance = rows[part].get::<S, F>(simd, lane);
                 let squared = distance * distance;
                 for column in 0..GROUP {
-                    let sum = &mut sums[half * GROUP + column];
-                    *sum = squared.mul_add(input[column].vector(simd, lane), *sum);
+                    let sum = &mut sums[part * GROUP + column];
+                    *sum = squared.mul_add(input[column].get::<S, F>(simd, lane), *sum);
                 }
             }
         }
         // Adding neighbouring lanes, two vectors at a time, leaves each vector's total in a lane of its own.
-        for round in 1..=width.ilog2() {
-            for index in 0..(2 * GROUP) >> round {
-                let (even, odd) = sums[2 * index].deinterleave(sums[2 * index + 1]);
-                sums[index] = even + odd;
+        let mut count = together * GROUP;
+        for bound in [2, 4, 8, 16] {
+            if bound <= width {
+                count /= 2;
+                for index in 0..count {
+                    let (even, odd) = sums[2 * index].deinterleave(sums[2 * index + 1]);
+                    sums[index] = even + odd;
+                }
             }
         }
-        for (output, sum) in output.as_flattened_mut().chunks_exact_mut(width).zip(sums) {
-            (S::f64s::from_slice(simd, output) + sum).store_slice(output);
-        }
+        totals.chunks_exact_mut(width).zip(sums).for_each(|(totals, sum)| sum.store_slice(totals));
+    }
+    for (output, total) in output[..STRIP].as_flattened_mut().iter_mut().zip(totals) {
+        *output += total.into();
     }
 }
 
@@ -165,18 +214,19 @@ impl Squared {
         self.rows[column / LANES * self.padded + vertex].0[column % LANES]
     }
 
-    pub fn times(&self, x: MatRef<f64>) -> Mat<f64> {
+    pub fn times(&self, x: MatRef<f64>, context: &Context) -> Result<Mat<f64>> {
         let mut product = Mat::zeros(self.count, x.ncols());
         for (rows, first) in self.rows.chunks_exact(self.padded).zip((0..).step_by(LANES)) {
             let width = LANES.min(self.columns - first);
             let panel = MatRef::from_row_major_slice(bytemuck::cast_slice(rows), self.padded, LANES);
-            super::algebra::add_product(
+            super::algebra::add_tall_product(
                 product.as_mut(),
                 panel.submatrix(0, 0, self.count, width),
                 x.subrows(first, width),
                 1.0,
-            );
+                context,
+            )?;
         }
-        product
+        Ok(product)
     }
 }

@@ -3,7 +3,7 @@
 use faer::linalg::solvers::Solve;
 use faer::{ColRef, Mat, MatRef};
 
-use super::algebra::{add_product, eigen, project_off, scaled_columns};
+use super::algebra::{add_product, add_tall_product, eigen, inner_products, project_off, scaled_columns};
 use super::product::squared_columns;
 use crate::context::Context;
 use crate::error::Result;
@@ -16,10 +16,10 @@ pub(super) struct Sketch {
 }
 
 impl Sketch {
-    /// `centre` is the unit vector along the square roots of the weights, which centring removes.
+    /// `rank` is at most half of `landmarks`. `centre` is the unit vector along the square roots of the weights, which centring removes.
     pub fn new(
         geodesics: &Geodesics,
-        landmarks: usize,
+        (landmarks, rank): (usize, usize),
         centre: ColRef<f64>,
         context: &Context,
     ) -> Result<Sketch> {
@@ -36,12 +36,12 @@ impl Sketch {
         let mut leading: Vec<usize> = (0..landmarks).collect();
         leading.sort_by(|&a, &b| values[b].abs().total_cmp(&values[a].abs()));
         let floor = 1e-12 * values[leading[0]].abs();
-        leading.truncate(landmarks / 2);
+        leading.truncate(rank);
         leading.retain(|&index| values[index].abs() > floor);
         let picks: Vec<_> = leading.iter().map(|&index| (index, -0.5 / values[index].abs().sqrt())).collect();
         let mut placing = scaled_columns(vectors.as_ref(), &picks);
         project_off(even.as_ref(), placing.as_mut());
-        let mut placed = squared.times(placing.as_ref());
+        let mut placed = squared.times(placing.as_ref(), context)?;
         drop(squared);
         let scale = (geodesics.rows_kept() as f64).sqrt();
         for column in placed.col_iter_mut() {
@@ -49,12 +49,12 @@ impl Sketch {
         }
         project_off(centre.as_mat(), placed.as_mut());
         let signs: Vec<f64> = leading.iter().map(|&index| values[index].signum()).collect();
-        Sketch::diagonalized(placed.as_ref(), &signs)
+        Sketch::diagonalized(placed.as_ref(), &signs, context)
     }
 
     /// The eigenpairs of `placed · diag(signs) · placedᵀ`.
-    fn diagonalized(placed: MatRef<f64>, signs: &[f64]) -> Result<Sketch> {
-        let (squares, turn) = eigen((placed.transpose() * placed).as_ref())?;
+    fn diagonalized(placed: MatRef<f64>, signs: &[f64], context: &Context) -> Result<Sketch> {
+        let (squares, turn) = eigen(inner_products(placed, placed, context)?.as_ref())?;
         let sound = squares.iter().take_while(|&&square| square > 1e-13 * squares[0]).enumerate();
         let powers = |power: f64| {
             scaled_columns(
@@ -65,7 +65,9 @@ impl Sketch {
         let root = powers(0.5);
         let signed = Mat::from_fn(root.nrows(), root.ncols(), |i, j| signs[i] * root[(i, j)]);
         let (values, vectors) = eigen((root.transpose() * signed).as_ref())?;
-        Ok(Sketch { values, vectors: placed * (powers(-0.5) * vectors) })
+        let (mixes, mut vectors) = (powers(-0.5) * vectors, Mat::zeros(placed.nrows(), values.len()));
+        add_tall_product(vectors.as_mut(), placed, mixes.as_ref(), 1.0, context)?;
+        Ok(Sketch { values, vectors })
     }
 
     /// The size of what the sketch misses outside `basis`, judged by the true `images` of its last columns.

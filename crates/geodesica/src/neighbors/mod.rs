@@ -7,6 +7,7 @@ mod descent;
 mod form;
 mod harvest;
 mod power;
+mod precise;
 mod products;
 mod quantized;
 mod rank;
@@ -95,7 +96,9 @@ impl Search<'_> {
         if by_products {
             open = products::search(self, harvest)?;
         }
-        if !open.is_empty() {
+        if by_products && columns > 64 && !open.is_empty() {
+            precise::search(self, &open, harvest)?;
+        } else if !open.is_empty() {
             let tree = tree.map_or_else(|| Tree::new(self), Ok)?;
             walk::search(self, &tree, open, by_products, harvest)?;
         }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::panel::{LANES, Row, Seed};
+use super::panel::{Float, LANES, PADDED, Row, Seed};
 use super::triangle::Triangle;
 use crate::context::{Buffer, Context, Stage};
 use crate::error::Result;
@@ -91,18 +91,21 @@ impl<'a> Runner<'a> {
     pub fn new(lists: &'a Lists) -> Result<Self> {
         Ok(Runner {
             dijkstra: Dijkstra::new(lists),
-            rows: Buffer::zeroed(lists.len().next_multiple_of(LANES))?,
+            rows: Buffer::zeroed(lists.len().next_multiple_of(PADDED))?,
         })
     }
 
     /// The rows of the vertices before `end`, padding included.
-    pub fn reach(&mut self, seeds: &[Seed], end: usize) -> &[Row] {
-        for lane in 0..LANES {
+    pub fn reach<F: Float>(&mut self, seeds: &[Seed], end: usize) -> &[Row] {
+        for lane in 0..F::LANES {
             let own = seeds.iter().filter(|seed| seed.lane == lane);
             self.dijkstra.settle(own.map(|seed| (seed.vertex, seed.length)), |_, _, _| true);
             let distances = &self.dijkstra.distances;
             let padded = distances.iter().chain(std::iter::repeat(&distances[distances.len() - 1]));
-            self.rows[..end].iter_mut().zip(padded).for_each(|(row, &distance)| row.0[lane] = distance);
+            self.rows[..end]
+                .iter_mut()
+                .zip(padded)
+                .for_each(|(row, &distance)| row.lanes_mut()[lane] = F::near(distance));
         }
         &self.rows[..end]
     }
@@ -117,7 +120,7 @@ pub(super) fn triangle(lists: &Lists, threads: usize, context: &Context) -> Resu
         triangle.panels_mut(),
         || Runner::new(lists),
         |runner, (panel, rows)| {
-            rows.copy_from_slice(runner.reach(&Seed::of_panel(panel, lists.len()), rows.len()));
+            rows.copy_from_slice(runner.reach::<f64>(&Seed::of_panel::<f64>(panel, lists.len()), rows.len()));
             tally.add(1)
         },
     )?;

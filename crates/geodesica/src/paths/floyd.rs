@@ -2,7 +2,7 @@
 
 use fearless_simd::{Simd, dispatch};
 
-use super::panel::{LANES, Part, Row, transpose};
+use super::panel::{Float, LANES, Part, Row, transpose};
 use super::triangle::Triangle;
 use crate::context::{Buffer, Context, Stage};
 use crate::error::Result;
@@ -14,7 +14,7 @@ pub(super) fn triangle(lists: &Lists, context: &Context) -> Result<Triangle> {
     context.reserve(Triangle::bytes(panels + 1))?;
     let mut triangle = Triangle::zeroed(panels)?;
     for (_, rows) in triangle.panels_mut() {
-        rows.fill(Row::UNREACHED);
+        rows.fill(f64::UNREACHED);
         let first = rows.len() - LANES;
         for (lane, source) in (first..rows.len()).enumerate() {
             // Padding is at no distance from the last vertex, and so from the rest of the padding.
@@ -36,14 +36,14 @@ pub(super) fn triangle(lists: &Lists, context: &Context) -> Result<Triangle> {
         let mut among = triangle.panel(round)[round * LANES..].to_vec();
         dispatch!(level, simd => close(simd, &mut among));
         context.share(threads, via.chunks_mut(LANES).enumerate(), |(panel, via)| {
-            let mut direct = [Row::UNREACHED; LANES];
+            let mut direct = [f64::UNREACHED; LANES];
             dispatch!(level, simd => {
                 if panel < round {
                     transpose(simd, &triangle.panel(round)[panel * LANES..][..LANES], &mut direct);
                 } else {
                     direct.copy_from_slice(&triangle.panel(panel)[round * LANES..][..LANES]);
                 }
-                via.fill(Row::UNREACHED);
+                via.fill(f64::UNREACHED);
                 relax(simd, via, &direct, &among);
             });
             Ok(())
@@ -65,7 +65,7 @@ fn close<S: Simd>(simd: S, tile: &mut [Row]) {
         let through = tile[middle];
         for (row, &length) in tile.iter_mut().zip(&through.0) {
             for lane in (0..LANES).step_by(Part::<S>::LEN) {
-                let mut part = Part::load(simd, row, lane);
+                let mut part = Part::<S>::load(simd, row, lane);
                 part.relax(simd, &through, lane, length);
                 part.store(row, lane);
             }
@@ -78,7 +78,7 @@ fn close<S: Simd>(simd: S, tile: &mut [Row]) {
 fn relax<S: Simd>(simd: S, tile: &mut [Row], to_middle: &[Row], onward: &[Row]) {
     for (index, [even, odd]) in tile.as_chunks_mut::<2>().0[..LANES / 2].iter_mut().enumerate() {
         for lane in (0..LANES).step_by(Part::<S>::LEN) {
-            let mut parts = [Part::load(simd, even, lane), Part::load(simd, odd, lane)];
+            let mut parts = [Part::<S>::load(simd, even, lane), Part::<S>::load(simd, odd, lane)];
             for (to_middle, onward) in to_middle.iter().zip(onward) {
                 parts[0].relax(simd, to_middle, lane, onward.0[2 * index]);
                 parts[1].relax(simd, to_middle, lane, onward.0[2 * index + 1]);

@@ -7,18 +7,20 @@ mod dijkstra;
 mod factor;
 mod floyd;
 mod panel;
+mod passes;
 mod plain;
 mod query;
 mod route;
 mod triangle;
 
 pub(crate) use dijkstra::Dijkstra;
-pub(crate) use panel::{LANES, Row, STRIP, Seed, Sink, Strip};
+pub(crate) use panel::{Float, LANES, PADDED, Row, STRIP, Seed, Strip, Vector};
+pub(crate) use passes::{Share, Source};
 use route::Route;
 pub(crate) use route::seconds_for;
-use triangle::{Triangle, rows_before};
+use triangle::Triangle;
 
-use crate::context::{Context, Stage};
+use crate::context::Context;
 use crate::error::Result;
 use crate::graph::Graph;
 use crate::lists::{NONE, places};
@@ -35,6 +37,8 @@ pub struct Geodesics {
     taken: Paths,
     #[serde(skip)]
     triangle: Option<Triangle>,
+    #[serde(skip)]
+    pub(crate) whole: Share,
     /// The number here of each of the graph's vertices, or [`NONE`] if it is outside the piece.
     #[serde(skip)]
     pub(crate) numbers: Vec<u32>,
@@ -50,24 +54,26 @@ pub struct Geodesics {
     pub(crate) unit: f64,
 }
 
-/// Makes a panel's strips when it is called.
-pub(crate) type Source<'a> = dyn FnMut(&mut Sink) + 'a;
-
 impl Geodesics {
     /// Prepares to give distances. Where that is faster and fits the budget, it finds and stores them all.
     pub fn new(graph: &Graph, paths: Paths, context: &Context) -> Result<Geodesics> {
         let mut geodesics = Geodesics::unstored(graph, paths, true, context)?;
         let (panels, bytes) = (geodesics.panels(), Triangle::bytes(geodesics.panels()));
+        let _route = context.hold(geodesics.bytes());
         let threads = geodesics.route.threads(panels, bytes, context);
         let fits = || route::can_store(geodesics.count, context);
-        geodesics.triangle = match &mut geodesics.route {
-            Route::Factor(factor) => factor.survey(context).map(|()| None)?,
+        geodesics.triangle = match &geodesics.route {
+            Route::Factor(_) => None,
             Route::Plain(lists) if paths == Paths::FloydWarshall => Some(floyd::triangle(lists, context)?),
             Route::Plain(lists) => fits().then(|| plain::triangle(lists, threads, context)).transpose()?,
             Route::Dijkstra(lists) => {
                 fits().then(|| dijkstra::triangle(lists, threads, context)).transpose()?
             }
         };
+        // On a cluster each worker surveys its own share.
+        if context.cluster.is_none() {
+            geodesics.whole = geodesics.share(0, 1, context)?;
+        }
         Ok(geodesics)
     }
 
@@ -99,13 +105,24 @@ impl Geodesics {
         let of_row = graph.copies.vertex_of.iter().map(|&vertex| numbers[vertex as usize]).collect();
         let mut weights: Vec<f64> =
             order.iter().map(|&vertex| graph.copies.counts[vertex as usize].into()).collect();
-        weights.resize(order.len().next_multiple_of(LANES), 0.0);
+        weights.resize(order.len().next_multiple_of(PADDED), 0.0);
         let taken = match (paths, &route) {
             (Paths::Auto, Route::Factor(_)) => Paths::Factor,
             (Paths::Auto, _) => Paths::Sweeps,
             _ => paths,
         };
-        Ok(Geodesics { route, taken, triangle: None, numbers, of_row, weights, count: order.len(), unit })
+        let whole = Share::unsurveyed(0..weights.len());
+        Ok(Geodesics {
+            route,
+            taken,
+            triangle: None,
+            whole,
+            numbers,
+            of_row,
+            weights,
+            count: order.len(),
+            unit,
+        })
     }
 
     /// Frees the stored distances, if there are any. They are then found again when they are needed.
@@ -141,92 +158,21 @@ impl Geodesics {
         }
     }
 
+    /// On one core, roughly.
+    pub(crate) fn seconds_in_a_pass(&self) -> f64 {
+        1e-9 * self.panels() as f64 * self.route.nanoseconds() as f64 / 2.0
+    }
+
+    pub(crate) fn is_stored(&self) -> bool {
+        self.triangle.is_some()
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        let stored = if self.is_stored() { Triangle::bytes(self.panels()) } else { 0 };
+        self.route.bytes() + stored + 16 * self.numbers.len()
+    }
+
     pub(crate) fn panels(&self) -> usize {
         self.count.div_ceil(LANES)
-    }
-
-    /// One pass over the lower triangle. `visit` gets a thread's state and a panel's first source; the
-    /// panel's last [`LANES`] rows are its own sources, so they hold each of their pairs twice.
-    ///
-    /// Each state sees the same panels in every run, so sums in them repeat exactly.
-    pub(crate) fn fold<T: Send>(
-        &self,
-        (stage, pass): (Stage, usize),
-        context: &Context,
-        state: impl Fn() -> Result<T> + Sync,
-        visit: impl Fn(&mut T, usize, &mut Source) + Sync,
-    ) -> Result<Vec<T>> {
-        self.fold_in(0..self.panels(), (stage, pass), context, state, visit)
-    }
-
-    /// The same over some of the panels.
-    pub(crate) fn fold_in<T: Send>(
-        &self,
-        range: std::ops::Range<usize>,
-        (stage, pass): (Stage, usize),
-        context: &Context,
-        state: impl Fn() -> Result<T> + Sync,
-        visit: impl Fn(&mut T, usize, &mut Source) + Sync,
-    ) -> Result<Vec<T>> {
-        let panels = range.len();
-        let threads = match self.triangle {
-            Some(_) => context.threads_for(20 * rows_before(panels)).min(panels),
-            None => self.route.threads(panels, 0, context),
-        };
-        let tally = context.tally(stage, pass, (rows_before(range.end) - rows_before(range.start)) as u64);
-        context.workers(threads, |thread| {
-            let mut state = state()?;
-            let mut worker = self.triangle.is_none().then(|| self.route.worker()).transpose()?;
-            // Dealt back and forth, so that long and short panels even out.
-            let is_own = |turn: &usize| [thread, 2 * threads - 1 - thread].contains(&(turn % (2 * threads)));
-            for panel in (0..panels).filter(is_own).map(|turn| range.end - 1 - turn) {
-                let end = (panel + 1) * LANES;
-                visit(&mut state, panel * LANES, &mut |sink| {
-                    if let Some(worker) = &mut worker {
-                        worker.sweep(Seed::of_panel(panel, self.count), end, sink, context);
-                    } else if let Some(triangle) = &self.triangle {
-                        panel::replay(triangle.panel(panel), sink);
-                    }
-                });
-                tally.add(end as u64)?;
-            }
-            Ok(state)
-        })
-    }
-
-    /// Calls `visit` with the number and the whole of each panel, one after another.
-    pub(crate) fn sweep_in_turn(
-        &self,
-        panels: impl ExactSizeIterator<Item = Vec<Seed>>,
-        context: &Context,
-        mut visit: impl FnMut(usize, &mut Source),
-    ) -> Result<()> {
-        let (tally, mut worker) =
-            (context.tally(Stage::Embedding, 1, panels.len() as u64), self.route.worker()?);
-        panels.enumerate().try_for_each(|(panel, mut seeds)| {
-            visit(panel, &mut |sink| {
-                worker.sweep(std::mem::take(&mut seeds), self.weights.len(), sink, context)
-            });
-            tally.add(1)
-        })
-    }
-
-    /// Calls `visit` with each job and the whole panel that starts from its seeds.
-    pub(crate) fn sweep<T>(
-        &self,
-        jobs: impl ExactSizeIterator<Item = (Vec<Seed>, T)> + Send,
-        (stage, pass): (Stage, usize),
-        context: &Context,
-        visit: impl Fn(T, &mut Source) + Sync,
-    ) -> Result<()> {
-        let tally = context.tally(stage, pass, jobs.len() as u64);
-        let threads = self.route.threads(jobs.len(), 0, context);
-        let work = |worker: &mut route::Worker, (mut seeds, job): (Vec<Seed>, T)| {
-            visit(job, &mut |sink| {
-                worker.sweep(std::mem::take(&mut seeds), self.weights.len(), sink, context)
-            });
-            tally.add(1)
-        };
-        context.share_with(threads, jobs, || self.route.worker(), work).map(drop)
     }
 }

@@ -1,10 +1,13 @@
 //! The shape in which geodesics are made and used: 64 sources at a time, one in each lane.
 
 use bytemuck::{Pod, Zeroable};
-use fearless_simd::{Simd, SimdBase};
+use fearless_simd::{Simd, SimdBase, SimdFloatElement};
 
 /// The number of sources in a panel.
 pub(crate) const LANES: usize = 64;
+
+/// Vertices are padded to a multiple of this, so that panels of either precision are whole.
+pub(crate) const PADDED: usize = <f32 as Float>::LANES;
 
 /// The number of vertices that are handed over together: few enough to stay in the nearest cache.
 pub(crate) const STRIP: usize = 16;
@@ -13,6 +16,35 @@ pub(crate) const STRIP: usize = 16;
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct Row(pub [f64; LANES]);
+
+/// What a row's bytes can hold. Results need `f64`; `f32` gives twice the lanes where rough distances will do.
+pub(crate) trait Float: SimdFloatElement + Pod + Into<f64> + Send + Sync {
+    const LANES: usize = size_of::<Row>() / size_of::<Self>();
+    const UNREACHED: Row;
+
+    fn near(value: f64) -> Self;
+}
+
+impl Float for f64 {
+    const UNREACHED: Row = Row([f64::INFINITY; LANES]);
+
+    #[inline(always)]
+    fn near(value: f64) -> f64 {
+        value
+    }
+}
+
+impl Float for f32 {
+    const UNREACHED: Row = Row([f64::from_bits(f32::INFINITY.to_bits() as u64 * ((1 << 32) + 1)); LANES]);
+
+    #[inline(always)]
+    fn near(value: f64) -> f32 {
+        value as f32
+    }
+}
+
+/// The widest vector of `F`.
+pub(crate) type Vector<S, F> = <F as SimdFloatElement>::Native<S>;
 
 /// The rows of consecutive vertices.
 pub(crate) type Strip = [Row; STRIP];
@@ -37,39 +69,60 @@ impl Seed {
     }
 
     /// The sources of one panel of the lower triangle, in a graph of `count` vertices.
-    pub fn of_panel(panel: usize, count: usize) -> Vec<Seed> {
-        Seed::at(
-            &(panel * LANES..count.min((panel + 1) * LANES)).map(|vertex| vertex as u32).collect::<Vec<_>>(),
-        )
+    pub fn of_panel<F: Float>(panel: usize, count: usize) -> Vec<Seed> {
+        let vertex = |lane| (count - 1).min(panel * F::LANES + lane) as u32;
+        (0..F::LANES).map(|lane| Seed { vertex: vertex(lane), lane, length: 0.0 }).collect()
+    }
+
+    /// Enters `row`, which is its vertex's.
+    #[inline(always)]
+    pub(super) fn plant<F: Float>(&self, row: &mut Row) {
+        let known = &mut row.lanes_mut::<F>()[self.lane];
+        *known = F::near(self.length.min((*known).into()));
     }
 }
 
 /// As much of a row as is worth keeping in registers: all of it with AVX-512.
-pub(super) struct Part<S: Simd>(pub [S::f64s; 8]);
+pub(super) struct Part<S: Simd, F: Float = f64>(pub [Vector<S, F>; 8]);
 
 impl Row {
-    pub const UNREACHED: Row = Row([f64::INFINITY; LANES]);
+    pub const ZERO: Row = Row([0.0; LANES]);
+
+    #[inline(always)]
+    pub fn lanes<F: Float>(&self) -> &[F] {
+        bytemuck::must_cast_slice(&self.0)
+    }
+
+    #[inline(always)]
+    pub fn lanes_mut<F: Float>(&mut self) -> &mut [F] {
+        bytemuck::must_cast_slice_mut(&mut self.0)
+    }
 
     /// The vector of lanes that starts at `lane`.
     #[inline(always)]
-    pub fn vector<S: Simd>(&self, simd: S, lane: usize) -> S::f64s {
-        S::f64s::from_slice(simd, &self.0[lane..lane + S::f64s::LEN])
+    pub fn get<S: Simd, F: Float>(&self, simd: S, lane: usize) -> Vector<S, F> {
+        Vector::<S, F>::from_slice(simd, &self.lanes()[lane..lane + Vector::<S, F>::LEN])
     }
 
     #[inline(always)]
-    pub fn set_vector<S: Simd>(&mut self, lane: usize, vector: S::f64s) {
-        vector.store_slice(&mut self.0[lane..lane + S::f64s::LEN]);
+    pub fn set<S: Simd, F: Float>(&mut self, lane: usize, vector: Vector<S, F>) {
+        vector.store_slice(&mut self.lanes_mut()[lane..lane + Vector::<S, F>::LEN]);
+    }
+
+    #[inline(always)]
+    pub fn vector<S: Simd>(&self, simd: S, lane: usize) -> S::f64s {
+        self.get::<S, f64>(simd, lane)
     }
 }
 
-impl<S: Simd> Part<S> {
-    pub const LEN: usize = 8 * S::f64s::LEN;
+impl<S: Simd, F: Float> Part<S, F> {
+    pub const LEN: usize = 8 * Vector::<S, F>::LEN;
 
     #[inline(always)]
     pub fn load(simd: S, row: &Row, lane: usize) -> Self {
-        let mut part = [S::f64s::splat(simd, 0.0); 8];
+        let mut part = [row.get::<S, F>(simd, lane); 8];
         for (index, vector) in part.iter_mut().enumerate() {
-            *vector = row.vector(simd, lane + index * S::f64s::LEN);
+            *vector = row.get::<S, F>(simd, lane + index * Vector::<S, F>::LEN);
         }
         Part(part)
     }
@@ -78,14 +131,14 @@ impl<S: Simd> Part<S> {
     #[inline(always)]
     pub fn relax(&mut self, simd: S, row: &Row, lane: usize, length: f64) {
         for (index, vector) in self.0.iter_mut().enumerate() {
-            *vector = vector.min(row.vector(simd, lane + index * S::f64s::LEN) + length);
+            *vector = vector.min(row.get::<S, F>(simd, lane + index * Vector::<S, F>::LEN) + F::near(length));
         }
     }
 
     #[inline(always)]
     pub fn store(&self, row: &mut Row, lane: usize) {
         for (index, &vector) in self.0.iter().enumerate() {
-            row.set_vector::<S>(lane + index * S::f64s::LEN, vector);
+            row.set::<S, F>(lane + index * Vector::<S, F>::LEN, vector);
         }
     }
 }
@@ -115,7 +168,7 @@ pub(super) fn transpose<S: Simd>(simd: S, from: &[Row], to: &mut [Row]) {
                 }
             }
             for index in 0..width {
-                to[index].set_vector::<S>(row, square[index]);
+                to[index].set::<S, f64>(row, square[index]);
             }
         }
     }

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use fearless_simd::{Simd, SimdBase, SimdMask, dispatch};
 
-use super::panel::{LANES, Part, Row, Seed, transpose};
+use super::panel::{Float, LANES, PADDED, Part, Row, Seed, transpose};
 use super::triangle::{Triangle, rows_before};
 use crate::context::{Buffer, Context, Stage};
 use crate::error::Result;
@@ -43,7 +43,7 @@ impl<'a> Relaxer<'a> {
         let degree = (0..count).map(|vertex| lists.of(vertex).len()).max().unwrap_or(0);
         Ok(Relaxer {
             lists,
-            rows: Buffer::zeroed(count.next_multiple_of(LANES))?,
+            rows: Buffer::zeroed(count.next_multiple_of(PADDED))?,
             changed: vec![0; count],
             looked: vec![0; count],
             stale: vec![false; count],
@@ -52,12 +52,12 @@ impl<'a> Relaxer<'a> {
     }
 
     /// The rows of all vertices, padding included.
-    pub fn reach(&mut self, seeds: &[Seed], context: &Context) -> &[Row] {
-        self.settle(seeds, self.lists.len(), context)
+    pub fn reach<F: Float>(&mut self, seeds: &[Seed], context: &Context) -> &[Row] {
+        self.settle::<F>(seeds, self.lists.len(), context)
     }
 
     /// Finds the first `unknown` rows, given the others.
-    fn settle(&mut self, seeds: &[Seed], unknown: usize, context: &Context) -> &[Row] {
+    fn settle<F: Float>(&mut self, seeds: &[Seed], unknown: usize, context: &Context) -> &[Row] {
         let count = self.lists.len();
         self.changed[..unknown].fill(0);
         self.changed[unknown..].fill(1);
@@ -66,19 +66,18 @@ impl<'a> Relaxer<'a> {
         for seed in seeds {
             let vertex = seed.vertex as usize;
             if std::mem::replace(&mut self.changed[vertex], 1) == 0 {
-                self.rows[vertex] = Row::UNREACHED;
+                self.rows[vertex] = F::UNREACHED;
             }
-            let length = &mut self.rows[vertex].0[seed.lane];
-            *length = length.min(seed.length);
+            seed.plant::<F>(&mut self.rows[vertex]);
         }
-        dispatch!(context.simd.level, simd => self.sweep(simd, unknown));
+        dispatch!(context.simd.level, simd => self.sweep::<_, F>(simd, unknown));
         let last = self.rows[count - 1];
         self.rows[count..].fill(last);
         &self.rows
     }
 
     #[inline(always)]
-    fn sweep<S: Simd>(&mut self, simd: S, unknown: usize) {
+    fn sweep<S: Simd, F: Float>(&mut self, simd: S, unknown: usize) {
         let rows = &mut *self.rows;
         let (mut tick, mut descending) = (1, true);
         loop {
@@ -95,7 +94,9 @@ impl<'a> Relaxer<'a> {
                     self.fresh[fresh] = *link;
                     fresh += usize::from(self.changed[link.to as usize] > since);
                 }
-                if fresh > 0 && pull(simd, rows, vertex, self.changed[vertex] > 0, &self.fresh[..fresh]) {
+                if fresh > 0
+                    && pull::<S, F>(simd, rows, vertex, self.changed[vertex] > 0, &self.fresh[..fresh])
+                {
                     tick += 1;
                     self.changed[vertex] = tick;
                     for link in links {
@@ -113,11 +114,11 @@ impl<'a> Relaxer<'a> {
 
 /// Relaxes one row through `links`, and returns whether it changed.
 #[inline(always)]
-fn pull<S: Simd>(simd: S, rows: &mut [Row], vertex: usize, reached: bool, links: &[Link]) -> bool {
+fn pull<S: Simd, F: Float>(simd: S, rows: &mut [Row], vertex: usize, reached: bool, links: &[Link]) -> bool {
     let mut changed = !reached;
-    for lane in (0..LANES).step_by(Part::<S>::LEN) {
-        let old = Part::load(simd, if reached { &rows[vertex] } else { &Row::UNREACHED }, lane);
-        let mut new = Part::<S>(old.0);
+    for lane in (0..F::LANES).step_by(Part::<S, F>::LEN) {
+        let old = Part::<S, F>::load(simd, if reached { &rows[vertex] } else { &F::UNREACHED }, lane);
+        let mut new = Part::<S, F>(old.0);
         for link in links {
             new.relax(simd, &rows[link.to as usize], lane, link.length);
         }
@@ -146,7 +147,8 @@ pub(super) fn triangle(lists: &Lists, threads: usize, context: &Context) -> Resu
             let tile = &finished[later].wait()[panel * LANES..][..LANES];
             dispatch!(context.simd.level, simd => transpose(simd, tile, &mut relaxer.rows[later * LANES..][..LANES]));
         }
-        let found = relaxer.settle(&Seed::of_panel(panel, count), count.min(known * LANES), context);
+        let found =
+            relaxer.settle::<f64>(&Seed::of_panel::<f64>(panel, count), count.min(known * LANES), context);
         rows.copy_from_slice(&found[..rows.len()]);
         let rows = finished[panel].get_or_init(|| rows);
         tally.add(rows.len() as u64)

@@ -1,8 +1,8 @@
 //! Choosing how to find the geodesics.
 
 use super::dijkstra::Runner;
-use super::factor::{Elimination, Factor, Fronts, Sweeper};
-use super::panel::{LANES, Seed, Sink, replay};
+use super::factor::{Elimination, Factor, Fronts, Region, Sweeper};
+use super::panel::{Float, LANES, Seed, Sink, replay};
 use super::plain::{self, Relaxer};
 use super::triangle::Triangle;
 use crate::context::Context;
@@ -37,8 +37,10 @@ impl Route {
         let (lists, count) = (&given, given.len());
         let can_store = || !all_pairs || can_store(count, context);
         let automatic = paths == Paths::Auto;
-        if paths == Paths::Factor || automatic && !(thin_levels(lists, 0).is_none() && can_store()) {
-            let elimination = Elimination::of(lists)?;
+        let (far_end, _lists) = (far_end(lists, 0), context.hold(given.bytes()));
+        let may_factor = || (far_end.is_some() || !can_store()) && context.fits(Elimination::bytes(lists));
+        if paths == Paths::Factor || automatic && may_factor() {
+            let elimination = Elimination::of(lists, context)?;
             let sweeps_are_faster = elimination.work > 0.3 * lists.links.len() as f64 * count as f64;
             let may_fit = context.fits(elimination.fill as usize * size_of::<f64>());
             if !automatic || may_fit && !(sweeps_are_faster && can_store()) {
@@ -57,29 +59,44 @@ impl Route {
             return Ok((Route::Dijkstra(given), (0..count as u32).collect()));
         }
         // Long paths are found in few sweeps only if their vertices are met in turn.
-        let order = thin_levels(lists, 0).and_then(|order| thin_levels(lists, order[count - 1]));
-        let is_stored = all_pairs && can_store();
-        let order =
-            order.unwrap_or_else(|| if is_stored { plain::order(lists) } else { lists.breadth_first([0]) });
+        let order = match far_end {
+            None if all_pairs && can_store() => plain::order(lists),
+            _ => lists.breadth_first([far_end.unwrap_or(0)]),
+        };
         Ok((Route::Plain(lists.renumbered(&order, 1.0)), order))
     }
 
-    pub fn worker(&self) -> Result<Worker<'_>> {
+    pub fn worker<'a>(&'a self, regions: &'a [Region]) -> Result<Worker<'a>> {
         Ok(match self {
-            Route::Factor(factor) => Worker::Factor(Sweeper::new(factor)?),
+            Route::Factor(factor) => Worker::Factor(Sweeper::new(factor, regions)?),
             Route::Plain(lists) => Worker::Plain(Relaxer::new(lists)?),
             Route::Dijkstra(lists) => Worker::Dijkstra(Runner::new(lists)?),
         })
     }
 
+    pub fn bytes(&self) -> usize {
+        match self {
+            Route::Factor(factor) => factor.bytes().0,
+            Route::Plain(lists) | Route::Dijkstra(lists) => lists.bytes(),
+        }
+    }
+
+    /// About how long a whole panel takes.
+    pub fn nanoseconds(&self) -> usize {
+        match self {
+            Route::Factor(factor) => 2 * factor.link_count(),
+            Route::Plain(lists) => 12 * lists.links.len(),
+            Route::Dijkstra(lists) => 300 * lists.links.len(),
+        }
+    }
+
     /// How many threads are worth waking for this many whole panels, and fit beside `held` bytes.
     pub fn threads(&self, panels: usize, held: usize, context: &Context) -> usize {
-        let (nanoseconds, bytes) = match self {
-            Route::Factor(factor) => (4 * factor.link_count(), 1),
-            Route::Plain(lists) => (12 * lists.links.len(), Relaxer::bytes(lists.len())),
-            Route::Dijkstra(lists) => (300 * lists.links.len(), Relaxer::bytes(lists.len())),
+        let bytes = match self {
+            Route::Factor(factor) => factor.bytes().1,
+            Route::Plain(lists) | Route::Dijkstra(lists) => Relaxer::bytes(lists.len()),
         };
-        let threads = context.threads_for(panels * nanoseconds).min(panels);
+        let threads = context.threads_for(panels * self.nanoseconds()).min(panels);
         (context.budget_up_to(held + threads * bytes).saturating_sub(held) / bytes).max(1)
     }
 }
@@ -95,7 +112,7 @@ pub(crate) fn seconds_for(graph: &Graph, components: usize, context: &Context) -
         return 0.0;
     }
     let passes = (components as f64 / 2.0).max(1.0);
-    let nanoseconds = match thin_levels(&graph.lists, graph.kept()[0]) {
+    let nanoseconds = match far_end(&graph.lists, graph.kept()[0]) {
         Some(_) => count * count * (links / count / 12.0).sqrt() * passes,
         None if can_store(graph.lists.len(), context) => count * (0.3 * links + 3.0 * count * passes),
         None => 3.0 * count * links * passes,
@@ -110,26 +127,21 @@ pub(crate) fn seconds_for(graph: &Graph, components: usize, context: &Context) -
 
 impl Worker<'_> {
     /// Gives `sink` the distances from `seeds` to the vertices before `end`.
-    pub fn sweep(&mut self, seeds: Vec<Seed>, end: usize, sink: &mut Sink, context: &Context) {
+    pub fn sweep<F: Float>(&mut self, seeds: Vec<Seed>, end: usize, sink: &mut Sink, context: &Context) {
         match self {
-            Worker::Factor(sweeper) => sweeper.sweep(seeds, end, sink, context),
-            Worker::Plain(relaxer) => replay(&relaxer.reach(&seeds, context)[..end], sink),
-            Worker::Dijkstra(runner) => replay(runner.reach(&seeds, end), sink),
+            Worker::Factor(sweeper) => sweeper.sweep::<F>(seeds, end, sink, context),
+            Worker::Plain(relaxer) => replay(&relaxer.reach::<F>(&seeds, context)[..end], sink),
+            Worker::Dijkstra(runner) => replay(runner.reach::<F>(&seeds, end), sink),
         }
     }
 }
 
-/// The vertices, breadth first; or `None` at a level so wide that the graph has no small separators.
-fn thin_levels(lists: &Lists, start: u32) -> Option<Vec<u32>> {
+/// A vertex the most links away from `start`; or `None` if so many are equally far that there are no small separators.
+fn far_end(lists: &Lists, start: u32) -> Option<u32> {
     let limit = 12 * lists.len().isqrt();
-    let (mut seen, mut order, mut level) = (vec![false; lists.len()], vec![start], 0..1);
-    seen[start as usize] = true;
-    while (1..=limit).contains(&level.len()) {
-        for at in level.clone() {
-            let ends = lists.of(order[at] as usize).iter().map(|link| link.to);
-            order.extend(ends.filter(|&vertex| !std::mem::replace(&mut seen[vertex as usize], true)));
-        }
-        level = level.end..order.len();
+    let (mut seen, mut last) = (vec![false; lists.len()], None);
+    for level in lists.levels(start, &mut seen) {
+        last = Some(level.last().copied().filter(|_| level.len() <= limit)?);
     }
-    level.is_empty().then_some(order)
+    last
 }

@@ -207,6 +207,11 @@ impl<'a> Points<'a> {
         })
     }
 
+    /// The same rows, unless they are kept sparse.
+    pub fn to_dense(&self) -> Option<Array2<f64>> {
+        matches!(self.features()?.0, Rows::Dense(_)).then(|| self.to_array())?
+    }
+
     /// The same rows, if they are kept sparse. Standardising leaves those uncentred.
     pub fn to_sparse(&self) -> Option<Sparse> {
         let (Rows::Sparse(sparse), which) = self.features()? else { return None };

@@ -38,7 +38,7 @@ pub(super) fn scaled(geodesics: &Geodesics, embedding: &Embedding, context: &Con
             let mut panel = Panel {
                 centring: (&centring, by_lane(&centring)),
                 axes: axes.iter().map(|axis| (&axis[..], by_lane(axis))).collect(),
-                sums: Row([0.0; LANES]),
+                sums: Row::ZERO,
             };
             source(&mut |first, strip| {
                 let times = if first < sources { 2.0 } else { 1.0 };
@@ -72,7 +72,7 @@ impl Panel<'_> {
                     rest = at_sources.vector(simd, lane).mul_add(2.0 * axis[vertex], rest);
                 }
                 let weighted = rest * S::f64s::splat(simd, times * weights[vertex]);
-                self.sums.set_vector::<S>(lane, weighted.mul_add(rest, self.sums.vector(simd, lane)));
+                self.sums.set::<S, f64>(lane, weighted.mul_add(rest, self.sums.vector(simd, lane)));
             }
         }
     }

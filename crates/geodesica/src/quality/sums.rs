@@ -64,7 +64,7 @@ pub(super) fn add_panel(
     let at_sources =
         |layout: &Layout| layout.0.iter().map(|axis| Row(sources.map(|vertex| axis[vertex]))).collect();
     let at_sources: Vec<Vec<Row>> = layouts.iter().map(at_sources).collect();
-    let mut sums = vec![[Row([0.0; LANES]); 5]; layouts.len()];
+    let mut sums = vec![[Row::ZERO; 5]; layouts.len()];
     source(&mut |first, strip| {
         let share = if first < halved { 1.0 } else { 0.5 };
         let weights = std::array::from_fn(|row| share * geodesics.weights[first + row]);
@@ -116,7 +116,7 @@ fn add_strip<S: Simd>(
             }
         }
         for (total, sum) in totals.iter_mut().zip(sums) {
-            total.set_vector::<S>(lane, total.vector(simd, lane) + sum);
+            total.set::<S, f64>(lane, total.vector(simd, lane) + sum);
         }
     }
 }

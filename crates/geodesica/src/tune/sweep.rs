@@ -58,7 +58,7 @@ impl Isomap {
     ) -> Result<Vec<Trial>> {
         let data = rows.into();
         let points = Points::prepare(data, self.params(), context)?;
-        let features = points.to_sparse().map_or_else(|| points.to_array(), |_| None);
+        let features = points.to_dense();
         let widest = self.params().components.given().unwrap_or(crate::quality::PROFILED_AXES);
         let linear = |rows: Array2<f64>| Ok(Pca::fit(rows.view(), widest, context)?.transform(rows.view()));
         let linear: Option<Array2<f64>> = features.map(linear).transpose()?;

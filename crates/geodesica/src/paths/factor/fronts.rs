@@ -6,6 +6,7 @@ use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::sparse::SymbolicSparseColMatRef;
 use faer::sparse::linalg::amd;
 
+use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::lists::{Lists, NONE, places};
 
@@ -19,24 +20,30 @@ pub(in crate::paths) struct Elimination {
 }
 
 impl Elimination {
+    /// The memory that ordering and finding the fronts take; more than any budget if 32 bits cannot index it.
+    pub fn bytes(lists: &Lists) -> usize {
+        let scratch = amd::order_scratch::<u32>(lists.len(), lists.links.len() / 2).size_bytes();
+        let is_indexed = scratch / size_of::<u32>() < i32::MAX as usize;
+        if is_indexed { scratch + lists.bytes() } else { usize::MAX }
+    }
+
     /// The lists must ascend.
-    pub fn of(lists: &Lists) -> Result<Elimination> {
+    pub fn of(lists: &Lists, context: &Context) -> Result<Elimination> {
+        context.reserve(Elimination::bytes(lists))?;
         let count = lists.len();
-        let ends: Vec<usize> = lists.links.iter().map(|link| link.to as usize).collect();
-        let pattern = SymbolicSparseColMatRef::new_checked(count, count, &lists.starts, None, &ends);
-        let needed = amd::order_scratch::<usize>(count, ends.len());
+        let (mut starts, mut ends) = (vec![0], Vec::with_capacity(lists.links.len() / 2));
+        for vertex in 0..count {
+            ends.extend(lists.of(vertex).iter().map(|link| link.to).take_while(|&to| to < vertex as u32));
+            starts.push(ends.len() as u32);
+        }
+        let pattern = SymbolicSparseColMatRef::new_checked(count, count, &starts, None, &ends);
+        let needed = amd::order_scratch::<u32>(count, ends.len());
         let refused = Error::OutOfMemory { bytes: needed.size_bytes() };
         let mut scratch = MemBuffer::try_new(needed).map_err(|_| refused.clone())?;
         let (mut order, mut inverse) = (vec![0; count], vec![0; count]);
-        let counts = amd::order(
-            &mut order,
-            &mut inverse,
-            pattern,
-            amd::Control::default(),
-            MemStack::new(&mut scratch),
-        )
-        .map_err(|_| refused)?;
-        let order = order.into_iter().map(|vertex| vertex as u32).collect();
+        let stack = MemStack::new(&mut scratch);
+        let counts = amd::order(&mut order, &mut inverse, pattern, amd::Control::default(), stack)
+            .map_err(|_| refused)?;
         Ok(Elimination { order, fill: counts.n_div, work: counts.n_mult_subs_ldl })
     }
 }
@@ -59,6 +66,16 @@ impl Front {
     pub fn len(&self) -> usize {
         self.border.len() + self.pivots.len()
     }
+
+    /// The number of lengths in the pivots' rows.
+    pub fn fill(&self) -> usize {
+        self.pivots.len() * (self.border_len() + self.len() - 1) / 2
+    }
+
+    /// About the nanoseconds that either half of the factoring spends on it.
+    pub fn cost(&self) -> u64 {
+        (600 + self.len() * self.len() * (self.pivots.len() + 40) / 80) as u64
+    }
 }
 
 /// Fronts and vertices, numbered so that each comes before all that are eliminated into it. The largest
@@ -68,6 +85,10 @@ pub(in crate::paths) struct Fronts {
     pub order: Vec<u32>,
     pub(super) fronts: Vec<Front>,
     borders: Vec<u32>,
+    /// For each front, the first after it that is not its descendant.
+    ends: Vec<usize>,
+    /// The cost of the fronts before each.
+    costs: Vec<u64>,
 }
 
 impl Fronts {
@@ -98,7 +119,27 @@ impl Fronts {
             open.extend(own.map(|child| (child.2, fronts.len() as u32)));
             fronts.push(Front { pivots: first..order.len(), border, parent });
         }
-        Fronts { order, fronts, borders }
+        let mut ends: Vec<usize> = (1..=fronts.len()).collect();
+        for (index, front) in fronts.iter().enumerate().skip(1).rev() {
+            ends[front.parent as usize] = ends[front.parent as usize].max(ends[index]);
+        }
+        let mut costs = vec![0];
+        fronts.iter().for_each(|front| costs.push(costs[costs.len() - 1] + front.cost()));
+        Fronts { order, fronts, borders, ends, costs }
+    }
+
+    /// A front and its descendants.
+    pub(super) fn subtree(&self, root: usize) -> Range<usize> {
+        root..self.ends[root]
+    }
+
+    pub(super) fn cost(&self, fronts: Range<usize>) -> u64 {
+        self.costs[fronts.end] - self.costs[fronts.start]
+    }
+
+    /// The number of threads that factoring can use.
+    pub(super) fn threads(&self, context: &Context) -> usize {
+        context.threads_for(self.cost(0..self.fronts.len()) as usize / 2)
     }
 
     pub(super) fn border(&self, front: &Front) -> &[u32] {
@@ -128,15 +169,14 @@ impl Fronts {
         );
     }
 
-    /// The number of lengths in the pivots' rows.
     pub(super) fn fill(&self) -> usize {
-        self.fronts.iter().map(|front| front.pivots.len() * (front.border_len() + front.len() - 1) / 2).sum()
+        self.fronts.iter().map(Front::fill).sum()
     }
 
     /// About the most memory that factoring takes.
     pub fn bytes(&self) -> usize {
         let widest = self.fronts.iter().map(Front::len).max().unwrap_or(0);
-        (self.fill() + 2 * widest * widest) * size_of::<f64>()
+        (self.fill() * 9 / 8 + 2 * widest * widest) * size_of::<f64>() + size_of_val(&self.borders[..])
     }
 }
 

@@ -3,25 +3,29 @@
 //! In the factor every shortest path first *climbs*, to vertices with smaller numbers, and then descends.
 //! So one sweep up and one sweep down give a panel's distances.
 
+mod dense;
 mod eliminate;
+mod filled;
 mod fronts;
 mod prune;
 mod regions;
 mod sweep;
 
 pub(super) use fronts::{Elimination, Fronts};
+pub(super) use regions::{Region, survey};
 pub(super) use sweep::Sweeper;
 
-use super::panel::LANES;
+use filled::Filled;
+
+use super::panel::{PADDED, Row};
 use crate::context::{Context, Stage};
 use crate::error::Result;
-use crate::lists::{Link, Lists};
+use crate::lists::Lists;
 
 /// The upward links that shortest paths need.
 #[derive(serde::Serialize, serde::Deserialize)]
 pub(super) struct Factor {
     steps: Steps,
-    regions: Vec<regions::Region>,
     /// Where a sweep keeps each vertex's row. Rows that are never needed together share a slot, so the
     /// sweep stays in cache.
     #[serde(with = "crate::cluster::raw")]
@@ -56,39 +60,44 @@ struct Step {
 impl Factor {
     /// `lists` is the graph in the numbering of `fronts`.
     pub fn new(lists: Lists, fronts: &Fronts, context: &Context) -> Result<Factor> {
-        let work: u64 = fronts.fronts.iter().map(eliminate::work_of).sum();
-        let tally = context.tally(Stage::Paths, 1, work + work / 4);
-        let lengths = eliminate::eliminate(&lists, fronts, &tally)?;
+        let tally = context.tally(Stage::Paths, 1, 2 * fronts.cost(0..fronts.fronts.len()));
+        let mut filled = Filled::new(fronts)?;
+        eliminate::eliminate(&lists, fronts, filled.by_front(), &tally)?;
         let count = lists.len();
         drop(lists);
-        let mut upward = prune::prune(fronts, &lengths, &tally)?;
-        drop(lengths);
-        let last = Link { to: count as u32 - 1, length: 0.0 };
-        (count..count.next_multiple_of(LANES)).for_each(|_| upward.push([last]));
-        Ok(Factor::with_slots(upward))
+        let needed = prune::prune(fronts, filled.by_front(), &tally)?;
+        let mut steps = filled.into_steps(needed + PADDED);
+        while !(steps.starts.len() - 1).is_multiple_of(PADDED) {
+            steps.all.push(Step { to: count as u32 - 1, slot: 0, length: 0.0 });
+            steps.starts.push(steps.all.len());
+        }
+        Ok(Factor::with_slots(steps))
     }
 
-    fn with_slots(upward: Lists) -> Factor {
-        let mut last_reader: Vec<u32> = (0..upward.len() as u32).collect();
-        upward.pairs().for_each(|(from, link)| last_reader[link.to as usize] = from);
-        let (mut slots, mut free, mut slot_count) = (Vec::with_capacity(upward.len()), Vec::new(), 0);
-        for vertex in 0..upward.len() {
+    fn with_slots(mut steps: Steps) -> Factor {
+        let count = steps.starts.len() - 1;
+        let mut last_reader: Vec<u32> = (0..count as u32).collect();
+        for vertex in 0..count {
+            steps.of(vertex).iter().for_each(|step| last_reader[step.to as usize] = vertex as u32);
+        }
+        let (mut slots, mut free, mut slot_count) = (Vec::with_capacity(count), Vec::new(), 0);
+        for (vertex, range) in steps.starts.windows(2).enumerate() {
             slots.push(free.pop().unwrap_or(slot_count));
             slot_count = slot_count.max(slots[vertex] + 1);
-            let read = upward.of(vertex).iter().map(|link| link.to as usize).chain([vertex]);
+            let own = &mut steps.all[range[0]..range[1]];
+            own.iter_mut().for_each(|step| step.slot = slots[step.to as usize]);
+            let read = own.iter().map(|step| step.to as usize).chain([vertex]);
             free.extend(
                 read.filter(|&other| last_reader[other] as usize == vertex).map(|other| slots[other]),
             );
         }
-        let step = |Link { to, length }| Step { to, slot: slots[to as usize], length };
-        let steps = Steps { starts: upward.starts, all: upward.links.into_iter().map(step).collect() };
-        Factor { steps, regions: Vec::new(), slots, slot_count: slot_count as usize }
+        Factor { steps, slots, slot_count: slot_count as usize }
     }
 
-    /// Spends part of a pass over the lower triangle on making all passes shorter.
-    pub fn survey(&mut self, context: &Context) -> Result<()> {
-        self.regions = regions::survey(self, context)?;
-        Ok(())
+    /// The memory that it takes, and that each thread's sweeps add at most.
+    pub fn bytes(&self) -> (usize, usize) {
+        let steps = size_of_val(&self.steps.all[..]) + size_of_val(&self.steps.starts[..]);
+        (steps + size_of_val(&self.slots[..]), steps / 4 + 2 * self.slot_count * size_of::<Row>())
     }
 
     pub fn link_count(&self) -> usize {

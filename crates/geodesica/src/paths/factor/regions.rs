@@ -9,14 +9,14 @@ use std::ops::Range;
 use super::{Factor, Steps, Sweeper};
 use crate::context::{Context, Stage};
 use crate::error::Result;
-use crate::paths::panel::{LANES, Seed};
+use crate::paths::panel::{LANES, PADDED, Seed};
 
 /// The steps that paths from a range of sources need, among those of the vertices before the range.
 #[derive(serde::Serialize, serde::Deserialize)]
-pub(super) struct Region {
-    pub sources: Range<usize>,
-    pub climbs: Bits,
-    pub descents: Bits,
+pub(in crate::paths) struct Region {
+    pub(super) sources: Range<usize>,
+    pub(super) climbs: Bits,
+    pub(super) descents: Bits,
 }
 
 #[derive(serde::Serialize, serde::Deserialize)]
@@ -29,13 +29,14 @@ impl Bits {
     }
 }
 
-/// The regions that pay for themselves, ascending.
-pub(super) fn survey(factor: &Factor, context: &Context) -> Result<Vec<Region>> {
+/// The regions of the sources `all` that pay for themselves, ascending. This takes part of a pass over them.
+pub(in crate::paths) fn survey(factor: &Factor, all: Range<usize>, context: &Context) -> Result<Vec<Region>> {
     let count = factor.slots.len();
-    let size = (count.isqrt() * 10).next_multiple_of(LANES);
+    let size =
+        all.len().div_ceil(all.len().div_ceil(count.isqrt() * 14).max(1)).max(1).next_multiple_of(PADDED);
     let mut found = Vec::new();
-    for first in (size..count).step_by(size) {
-        let sources = first..count.min(first + size);
+    for first in all.clone().step_by(size).filter(|&first| first > 0) {
+        let sources = first..all.end.min(first + size);
         let steps = &factor.steps.all[factor.steps.starts[first]..factor.steps.starts[sources.end]];
         let mut exits: Vec<u32> =
             steps.iter().map(|step| step.to).filter(|&to| (to as usize) < first).collect();
@@ -58,7 +59,7 @@ pub(super) fn survey(factor: &Factor, context: &Context) -> Result<Vec<Region>> 
     context.share_with(
         context.threads_for(80 * work),
         found.iter_mut().rev(),
-        || Sweeper::new(factor),
+        || Sweeper::new(factor, &[]),
         mark,
     )?;
     Ok(found.into_iter().map(|(region, _)| region).collect())
@@ -66,21 +67,25 @@ pub(super) fn survey(factor: &Factor, context: &Context) -> Result<Vec<Region>> 
 
 impl Steps {
     /// Becomes the steps of `whole` up to the end of `sources`, less the earlier ones that are not `needed`.
+    #[inline(always)]
     pub(super) fn select(&mut self, whole: &Steps, needed: &Bits, sources: &Range<usize>) {
         self.all.clear();
         self.starts.clear();
-        let mut starts = whole.starts[..=sources.start].iter().peekable();
+        let mut before = Vec::with_capacity(needed.0.len() + 1);
         for (word, &bits) in needed.0.iter().enumerate() {
-            let (mut rest, kept) = (bits, self.all.len());
-            while let Some(start) = starts.next_if(|&&start| start / 64 == word) {
-                self.starts.push(kept + (bits & ((1 << (start % 64)) - 1)).count_ones() as usize);
-            }
-            while rest != 0 {
-                self.all.push(whole.all[64 * word + rest.trailing_zeros() as usize]);
+            before.push((self.all.len(), bits));
+            let mut rest = bits;
+            self.all.extend((0..bits.count_ones()).map(|_| {
+                let bit = rest.trailing_zeros() as usize;
                 rest &= rest - 1;
-            }
+                whole.all[64 * word + bit]
+            }));
         }
-        self.starts.resize(sources.start + 1, self.all.len());
+        before.push((self.all.len(), 0));
+        self.starts.extend(whole.starts[..=sources.start].iter().map(|start| {
+            let (kept, bits) = before[start / 64];
+            kept + (bits & ((1 << (start % 64)) - 1)).count_ones() as usize
+        }));
         for vertex in sources.clone() {
             self.all.extend_from_slice(whole.of(vertex));
             self.starts.push(self.all.len());

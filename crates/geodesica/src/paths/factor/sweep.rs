@@ -6,11 +6,12 @@ use super::regions::Region;
 use super::{Factor, Steps};
 use crate::context::{Buffer, Context};
 use crate::error::Result;
-use crate::paths::panel::{LANES, Part, Row, STRIP, Seed, Sink, Strip};
+use crate::paths::panel::{Float, LANES, Part, Row, STRIP, Seed, Sink, Strip};
 
 /// One thread's means of sweeping.
 pub(in crate::paths) struct Sweeper<'a> {
     rows: Rows<'a>,
+    regions: &'a [Region],
     /// The first source of the region whose steps are selected.
     selected: Option<usize>,
     climbs: Steps,
@@ -30,38 +31,41 @@ struct Rows<'a> {
 }
 
 impl<'a> Sweeper<'a> {
-    pub fn new(factor: &'a Factor) -> Result<Self> {
+    pub fn new(factor: &'a Factor, regions: &'a [Region]) -> Result<Self> {
         let rows = Rows {
             factor,
             slots: Buffer::zeroed(factor.slot_count)?,
             reached: vec![0; factor.slots.len() / 64],
             climbed: Vec::new(),
             climbed_rows: Vec::new(),
-            strip: Box::new([Row::UNREACHED; STRIP]),
+            strip: Box::new([Row::ZERO; STRIP]),
         };
-        Ok(Sweeper { rows, selected: None, climbs: Steps::default(), descents: Steps::default() })
+        Ok(Sweeper { rows, regions, selected: None, climbs: Steps::default(), descents: Steps::default() })
     }
 
     /// Gives `sink` the rows before `end`. Upward links only lead to smaller numbers, so no more are needed.
-    pub fn sweep(&mut self, mut seeds: Vec<Seed>, end: usize, sink: &mut Sink, context: &Context) {
+    pub fn sweep<F: Float>(&mut self, mut seeds: Vec<Seed>, end: usize, sink: &mut Sink, context: &Context) {
         seeds.sort_unstable_by_key(|seed| seed.vertex);
         let (factor, rows) = (self.rows.factor, &mut self.rows);
         let reach = seeds[0].vertex as usize..end.max(seeds[seeds.len() - 1].vertex as usize + 1);
         let covers =
             |region: &&Region| region.sources.start <= reach.start && reach.end <= region.sources.end;
         let (mut climbs, mut descents) = (&factor.steps, &factor.steps);
-        if let Some(region) = factor.regions.iter().find(covers) {
+        if let Some(region) = self.regions.iter().find(covers) {
             if self.selected.replace(region.sources.start) != Some(region.sources.start) {
-                self.climbs.select(&factor.steps, &region.climbs, &region.sources);
-                self.descents.select(&factor.steps, &region.descents, &region.sources);
+                // For the instruction that counts bits.
+                dispatch!(context.simd.level, _ => {
+                    self.climbs.select(&factor.steps, &region.climbs, &region.sources);
+                    self.descents.select(&factor.steps, &region.descents, &region.sources);
+                });
             }
             (climbs, descents) = (&self.climbs, &self.descents);
         }
         dispatch!(context.simd.level, simd => {
-            rows.climb(simd, &mut seeds, climbs);
+            rows.climb::<_, F>(simd, &mut seeds, climbs);
             for first in (0..end).step_by(STRIP) {
                 for vertex in first..first + STRIP {
-                    rows.descend(simd, vertex, descents);
+                    rows.descend::<_, F>(simd, vertex, descents);
                 }
                 sink(first, &rows.strip);
             }
@@ -72,9 +76,9 @@ impl<'a> Sweeper<'a> {
     pub(super) fn mark(&mut self, mut seeds: Vec<Seed>, region: &mut Region, context: &Context) {
         let (factor, rows) = (self.rows.factor, &mut self.rows);
         dispatch!(context.simd.level, simd => {
-            rows.climb(simd, &mut seeds, &factor.steps);
+            rows.climb::<_, f64>(simd, &mut seeds, &factor.steps);
             for vertex in 0..region.sources.start {
-                let climbed = rows.descend(simd, vertex, &factor.steps);
+                let climbed = rows.descend::<_, f64>(simd, vertex, &factor.steps);
                 let (row, slots) = (&rows.strip[vertex % STRIP], &*rows.slots);
                 for (index, step) in (factor.steps.starts[vertex]..).zip(factor.steps.of(vertex)) {
                     let above = &slots[step.slot as usize];
@@ -104,7 +108,7 @@ fn is_tight<S: Simd>(simd: S, from: &Row, length: f64, to: &Row) -> bool {
 impl Rows<'_> {
     /// `seeds` must ascend.
     #[inline(always)]
-    fn climb<S: Simd>(&mut self, simd: S, seeds: &mut Vec<Seed>, steps: &Steps) {
+    fn climb<S: Simd, F: Float>(&mut self, simd: S, seeds: &mut Vec<Seed>, steps: &Steps) {
         self.climbed.clear();
         self.climbed_rows.clear();
         let slots = &mut *self.slots;
@@ -121,18 +125,18 @@ impl Rows<'_> {
             let so_far = if reached == Some(vertex) {
                 &slots[self.factor.slots[vertex] as usize]
             } else {
-                &Row::UNREACHED
+                &F::UNREACHED
             };
             let row = self.climbed_rows.push_mut(*so_far);
             while let Some(seed) = seeds.pop_if(|seed| seed.vertex as usize == vertex) {
-                row.0[seed.lane] = row.0[seed.lane].min(seed.length);
+                seed.plant::<F>(row);
             }
             for step in steps.of(vertex) {
                 let (bits, bit) = (&mut self.reached[step.to as usize / 64], 1 << (step.to % 64));
                 let target = &mut slots[step.slot as usize];
-                for lane in (0..LANES).step_by(Part::<S>::LEN) {
+                for lane in (0..F::LANES).step_by(Part::<S, F>::LEN) {
                     let mut part =
-                        Part::load(simd, if *bits & bit == 0 { &Row::UNREACHED } else { target }, lane);
+                        Part::<S, F>::load(simd, if *bits & bit == 0 { &F::UNREACHED } else { target }, lane);
                     part.relax(simd, row, lane, step.length);
                     part.store(target, lane);
                 }
@@ -143,12 +147,12 @@ impl Rows<'_> {
 
     /// Puts a vertex's row in its slot and in the strip, and returns whether the climb passed it.
     #[inline(always)]
-    fn descend<S: Simd>(&mut self, simd: S, vertex: usize, steps: &Steps) -> bool {
+    fn descend<S: Simd, F: Float>(&mut self, simd: S, vertex: usize, steps: &Steps) -> bool {
         let slots = &mut *self.slots;
         let climbed = self.climbed.pop_if(|next| *next == vertex).is_some();
-        let start = if climbed { &self.climbed_rows[self.climbed.len()] } else { &Row::UNREACHED };
-        for lane in (0..LANES).step_by(Part::<S>::LEN) {
-            let mut part = Part::load(simd, start, lane);
+        let start = if climbed { &self.climbed_rows[self.climbed.len()] } else { &F::UNREACHED };
+        for lane in (0..F::LANES).step_by(Part::<S, F>::LEN) {
+            let mut part = Part::<S, F>::load(simd, start, lane);
             for step in steps.of(vertex) {
                 part.relax(simd, &slots[step.slot as usize], lane, step.length);
             }

@@ -1,0 +1,93 @@
+//! Many eigenpairs by block Lanczos.
+//!
+//! It takes more passes than Davidson's method, but needs a third of the vectors and far less algebra. A narrow
+//! block cannot find an eigenvalue that repeats more often than it is wide, so at any sign of that it gives up.
+
+use faer::{Col, Mat, MatRef};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use super::algebra::{add_tall_product, append_orthonormal, eigen, inner_products, push};
+use super::{Eigenpairs, Precision, Problem};
+use crate::context::Context;
+use crate::error::Result;
+
+/// The most vectors that it tries.
+pub(super) fn most_vectors(wanted: usize) -> usize {
+    12 * wanted + 100
+}
+
+/// The wanted eigenpairs, unless they repeat, are lost in rounding, or are slow to come.
+pub(super) fn lanczos(problem: &Problem, block: usize, context: &Context) -> Result<Option<Eigenpairs>> {
+    let (count, wanted) = (problem.centre.nrows(), problem.wanted);
+    let most = most_vectors(wanted).min(count - 2 * block);
+    let (mut basis, mut random) = (problem.centre.as_mat().to_owned(), Xoshiro256PlusPlus::seed_from_u64(0));
+    basis.reserve(count, most + 2 * block);
+    append_orthonormal(&mut basis, Mat::from_fn(count, block - 1, |_, _| random.random::<f64>() - 0.5));
+    let (mut within, mut image_of_centre) = (Mat::zeros(most, most), Col::zeros(0));
+    let mut next_check = 17 * wanted / 4 + 10 * block;
+
+    for (pass, size) in (1..=problem.convergence.max_passes).zip((block..=most).step_by(block)) {
+        let mut rest = (problem.times)(basis.get(.., size - block..), (pass, Precision::Double))?;
+        if pass == 1 {
+            image_of_centre = rest.col(0).to_owned();
+        }
+        // But for rounding, and for the image of `centre`, the images lie along the last two blocks.
+        for first in [size.saturating_sub(2 * block), 0] {
+            let along = inner_products(basis.get(.., first..), rest.as_ref(), context)?;
+            add_tall_product(rest.as_mut(), basis.get(.., first..), along.as_ref(), -1.0, context)?;
+            let mut known = within.get_mut(size - block..size, first..size);
+            known += along.transpose();
+        }
+        if size >= next_check {
+            let (values, mixes) = eigen(within.get(1..size, 1..size))?;
+            let last = mixes.get(size - 1 - block.., ..wanted + 1);
+            let squares = last.transpose() * (rest.transpose() * &rest) * last;
+            let residuals: Vec<f64> =
+                (0..=wanted).map(|pair| squares[(pair, pair)].max(0.0).sqrt()).collect();
+            if !is_plain(&values[..wanted + block], wanted, block) {
+                return Ok(None);
+            }
+            let excess = angle(&values, &residuals) / problem.entry_size / problem.convergence.tolerance;
+            if excess <= 1.0 {
+                let vectors = leading(basis.get(.., 1..), mixes.get(.., ..wanted), context)?;
+                return Ok(Some(Eigenpairs { values: values[..wanted].to_vec(), vectors, image_of_centre }));
+            }
+            next_check = size + block * (1 + (2.3 * excess.log10().min(6.0)) as usize);
+        }
+        let mut new = Mat::zeros(count, 0);
+        append_orthonormal(&mut new, rest);
+        if new.ncols() < block {
+            return Ok(None);
+        }
+        push(&mut basis, new.as_ref());
+    }
+    Ok(None)
+}
+
+fn leading(basis: MatRef<f64>, mixes: MatRef<f64>, context: &Context) -> Result<Mat<f64>> {
+    let mut vectors = Mat::zeros(basis.nrows(), mixes.ncols());
+    add_tall_product(vectors.as_mut(), basis, mixes, 1.0, context)?;
+    Ok(vectors)
+}
+
+/// Whether the wanted eigenvalues are well above rounding, and none comes nearly as often as the block is wide.
+fn is_plain(values: &[f64], wanted: usize, block: usize) -> bool {
+    let are_equal = |run: &[f64]| run[0] - run[run.len() - 1] <= 1e-6 * run[0];
+    values[wanted - 1] > 1e-7 * values[0] && !values.windows(block - 1).take(wanted).any(are_equal)
+}
+
+/// A bound on the angle between any wanted vector and its eigenspace (Davis and Kahan, 1970).
+/// There is a residual for each wanted pair and for the next.
+fn angle(values: &[f64], residuals: &[f64]) -> f64 {
+    let of_pair = |pair: usize| {
+        let gap = |(other, value): (usize, &f64)| {
+            let gap = (value - values[pair]).abs();
+            // Eigenvectors whose values are as good as equal may be mixed freely.
+            (gap > 1e-9 * values[pair]).then(|| gap - residuals.get(other).unwrap_or(&0.0))
+        };
+        let gap = values.iter().enumerate().filter_map(gap).fold(f64::INFINITY, f64::min);
+        residuals[pair] / gap.max(f64::MIN_POSITIVE)
+    };
+    (0..residuals.len() - 1).map(of_pair).fold(0.0, f64::max)
+}
