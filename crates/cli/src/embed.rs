@@ -1,6 +1,5 @@
 //! `geodesica embed`
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -62,13 +61,14 @@ impl Embed {
 
         let summary = analysis.summary();
         if let Some(file) = &mut summary_file {
-            writeln!(file, "{}", serde_json::to_string_pretty(&summary)?)?;
+            file.put((serde_json::to_string_pretty(&summary)? + "\n").as_bytes())?;
         }
         if let Some(file) = &mut model_file {
-            file.write_all(&analysis.model_file())?;
+            file.put(&analysis.model_file())?;
         }
         if let Some(file) = &mut geodesics_file {
             self.run.watch(|context| analysis.write_geodesics(file, context))?;
+            file.put(&[])?;
         }
         commit([coordinates.write(&analysis.embedding())?, summary_file, model_file, geodesics_file])?;
         self.run.tell_summary(&summary);

@@ -62,6 +62,11 @@ impl Lists {
         &self.links[self.starts[list]..self.starts[list + 1]]
     }
 
+    /// Whether each list ascends by vertex, with none twice.
+    pub fn ascend(&self) -> bool {
+        (0..self.len()).all(|list| self.of(list).is_sorted_by(|a, b| a.to < b.to))
+    }
+
     /// Every link, with the vertex that it starts from.
     pub fn pairs(&self) -> impl Iterator<Item = (u32, Link)> + Clone {
         (0..self.len()).flat_map(|from| self.of(from).iter().map(move |&link| (from as u32, link)))

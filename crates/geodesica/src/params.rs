@@ -175,7 +175,7 @@ impl Params {
         self.neighborhood.given().map(Neighborhood::check).transpose()?;
         require(self.components != 0.into(), "the number of components", "at least 1", 0)?;
         require((0.0..=1.0).contains(&self.density), "the density weighting", "from 0 to 1", self.density)?;
-        let least = self.components.given().unwrap_or(1) + 1;
+        let least = self.components.given().unwrap_or(1).saturating_add(1);
         for (name, count) in
             [("the number of landmarks", self.landmarks), ("the number of centres", self.centers)]
         {

@@ -1,7 +1,6 @@
 //! A fitted model.
 
 use std::collections::BTreeMap;
-use std::io::Write;
 use std::path::PathBuf;
 
 use geodesica::{Edge, Isomap, Neighborhood, Params, Quality};
@@ -61,7 +60,7 @@ impl Model {
     fn save(&self, path: PathBuf) -> PyResult<()> {
         let failure = |error: geodesica_tables::Error| PyOSError::new_err(error.to_string());
         let mut file = Staged::beside(&path).map_err(failure)?;
-        file.write_all(&self.0.to_bytes())?;
+        file.put(&self.0.to_bytes()).map_err(failure)?;
         file.commit().map_err(failure)
     }
 

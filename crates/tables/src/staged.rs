@@ -58,6 +58,12 @@ impl Staged {
         self.temporary.as_deref()
     }
 
+    /// Writes `bytes`, and all that is still buffered, so that a full disk shows before anything is committed.
+    pub fn put(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        let written = self.file.write_all(bytes).and_then(|()| self.file.flush());
+        written.map_err(|cause| Problem::Unwritable(cause).in_file(&self.target))
+    }
+
     /// Puts the file in the target's place.
     pub fn commit(self) -> Result<(), Error> {
         let Self { file, temporary, target } = self;

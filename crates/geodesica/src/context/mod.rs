@@ -1,6 +1,7 @@
 //! How to compute: threads, memory, instructions, progress and cancellation.
 
 mod buffer;
+mod memory;
 mod progress;
 mod simd;
 mod threads;
@@ -9,6 +10,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 pub(crate) use buffer::Buffer;
+use memory::usable_memory;
 pub(crate) use progress::Tally;
 pub use progress::{Cancel, Progress, Stage};
 pub use simd::SimdLevel;
@@ -121,7 +123,7 @@ impl Context {
 
     /// The memory budget in bytes.
     pub fn budget(&self) -> usize {
-        *self.memory.get_or_init(|| installed_memory() / 2)
+        *self.memory.get_or_init(|| usable_memory() / 2)
     }
 
     /// The budget, or `enough` if that is so little that asking the system would only waste time.
@@ -147,22 +149,4 @@ impl Context {
             })
         }
     }
-}
-
-/// The machine's memory, or the container's limit if that is less.
-fn installed_memory() -> usize {
-    use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
-    const WHERE_UNKNOWN: u64 = 4 << 30;
-    let Ok(mut system) = System::new() else { return usize::try_from(WHERE_UNKNOWN).unwrap_or(usize::MAX) };
-    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-    let limits = sysinfo::get_current_pid().ok().and_then(|pid| {
-        system.refresh_processes_specifics(
-            ProcessesToUpdate::Some(&[pid]),
-            false,
-            ProcessRefreshKind::nothing(),
-        );
-        system.process(pid)?.cgroup_limits()
-    });
-    let bytes = system.total_memory().min(limits.map_or(u64::MAX, |limits| limits.total_memory));
-    usize::try_from(if bytes == 0 { WHERE_UNKNOWN } else { bytes }).unwrap_or(usize::MAX)
 }

@@ -32,13 +32,11 @@ pub(super) fn lanczos(problem: &Problem, block: usize, context: &Context) -> Res
         if pass == 1 {
             image_of_centre = rest.col(0).to_owned();
         }
-        // But for rounding, and for the image of `centre`, the images lie along the last two blocks.
-        for first in [size.saturating_sub(2 * block), 0] {
-            let along = inner_products(basis.get(.., first..), rest.as_ref(), context)?;
-            add_tall_product(rest.as_mut(), basis.get(.., first..), along.as_ref(), -1.0, context)?;
-            let mut known = within.get_mut(size - block..size, first..size);
-            known += along.transpose();
-        }
+        // But for rounding, the images lie along `centre`, the last two blocks and the next.
+        let recent = size.saturating_sub(2 * block).max(1);
+        remove(problem.centre.as_mat(), &mut rest, context)?;
+        let along = remove(basis.get(.., recent..), &mut rest, context)?;
+        within.get_mut(size - block..size, recent..size).copy_from(along.transpose());
         if size >= next_check {
             let (values, mixes) = eigen(within.get(1..size, 1..size))?;
             let last = mixes.get(size - 1 - block.., ..wanted + 1);
@@ -55,14 +53,30 @@ pub(super) fn lanczos(problem: &Problem, block: usize, context: &Context) -> Res
             }
             next_check = size + block * (1 + (2.3 * excess.log10().min(6.0)) as usize);
         }
-        let mut new = Mat::zeros(count, 0);
-        append_orthonormal(&mut new, rest);
-        if new.ncols() < block {
+        // Parting columns that are nearly alike magnifies that rounding, so it is removed afterwards.
+        let mut new = orthonormal(rest);
+        remove(basis.as_ref(), &mut new, context)?;
+        let is_lost = new.col_iter().any(|column| column.norm_l2() < 0.9);
+        let new = orthonormal(new);
+        if is_lost || new.ncols() < block {
             return Ok(None);
         }
         push(&mut basis, new.as_ref());
     }
     Ok(None)
+}
+
+/// Removes from `x` what lies along the orthonormal columns of `basis`, and returns how much that was.
+fn remove(basis: MatRef<f64>, x: &mut Mat<f64>, context: &Context) -> Result<Mat<f64>> {
+    let along = inner_products(basis, x.as_ref(), context)?;
+    add_tall_product(x.as_mut(), basis, along.as_ref(), -1.0, context)?;
+    Ok(along)
+}
+
+fn orthonormal(block: Mat<f64>) -> Mat<f64> {
+    let mut basis = Mat::zeros(block.nrows(), 0);
+    append_orthonormal(&mut basis, block);
+    basis
 }
 
 fn leading(basis: MatRef<f64>, mixes: MatRef<f64>, context: &Context) -> Result<Mat<f64>> {

@@ -52,6 +52,10 @@ impl Profile {
         elbow(&self.residual_variances)
     }
 
+    pub(crate) fn is_whole(&self) -> bool {
+        [self.residual_variances.len(), self.scaled_eigenvalues.len()] == [self.eigenvalues.len(); 2]
+    }
+
     /// Measures each number of `embedding`'s axes in one pass over the geodesics.
     pub fn of(geodesics: &Geodesics, embedding: &Embedding, context: &Context) -> Result<Profile> {
         let (axes, coordinates) = (embedding.axes(), embedding.coordinates());

@@ -3,6 +3,7 @@
 mod cases;
 mod compare;
 mod control;
+mod fuzz;
 mod metrics;
 mod models;
 mod plain;

@@ -141,6 +141,16 @@ proptest! {
 }
 
 #[test]
+fn wide_rows_get_their_true_neighbours() {
+    let mut fine = draw(Shape::Cube, 500, 80, 0) * 1e-7;
+    fine.rows_mut().into_iter().enumerate().for_each(|(at, mut row)| row += (at % 3) as f64);
+    for rows in [draw(Shape::Cube, 300, 9000, 0), draw(Shape::Lattice, 150, 5000, 0), fine] {
+        let model = Isomap::new().neighbors(7).disconnected(Disconnected::Largest).fit(&rows).unwrap();
+        assert_matches(&model, &plain_of(rows.view(), &model), &Context::new());
+    }
+}
+
+#[test]
 fn strides_and_number_types_do_not_matter() {
     let rows = draw(Shape::Lattice, 300, 12, 0);
     let mut by_column = Array2::<f32>::zeros(rows.dim().f());

@@ -1,7 +1,7 @@
 //! Spectra that mislead an iterative eigensolver.
 
-use geodesica::{Context, Convergence, Error, Isomap, Sample};
-use ndarray::{Array2, array};
+use geodesica::{Context, Convergence, Error, Isomap, Paths, Sample};
+use ndarray::{Array1, Array2, array};
 use proptest::prelude::*;
 
 use crate::compare::{assert_matches, plain_of};
@@ -18,6 +18,13 @@ proptest! {
     #[test]
     fn close_eigenvalues_are_told_apart(columns in 2..40_usize, components in 1..5_usize, seed in any::<u64>()) {
         check(&draw(Shape::Cube, 900, columns, seed), 10, components);
+    }
+
+    #[test]
+    fn single_precision_passes_cost_no_accuracy(columns in 2..7_usize, spread in 0.001..0.8_f64, components in 1..4_usize, seed in any::<u64>()) {
+        let rows = draw(Shape::Cube, 1200, columns, seed) * Array1::from_shape_fn(columns, |at| (1.0 - spread).powi(at as i32));
+        let model = Isomap::new().neighbors(8).components(components).paths(Paths::Factor).fit(&rows).unwrap();
+        assert_matches(&model, &plain_of(rows.view(), &model), &Context::new());
     }
 
     #[test]
@@ -38,6 +45,18 @@ fn fifty_components_and_more_are_exact() {
     let rows = Sample::SwissRoll.generate(1300, 5).points;
     check(&rows, 10, 50);
     check(&rows, 10, 200);
+}
+
+#[test]
+fn an_eigenvalue_that_repeats_more_often_than_a_block_is_wide_is_found_each_time() {
+    // Twelve equal spokes give an eigenvalue eleven times.
+    let spokes =
+        Array2::from_shape_fn(
+            (721, 12),
+            |(row, spoke)| if row / 60 == spoke { 1.0 + (row % 60) as f64 } else { 0.0 },
+        );
+    check(&spokes, 2, 12);
+    check(&spokes, 2, 24);
 }
 
 #[test]

@@ -2,11 +2,11 @@
 
 use std::num::NonZeroUsize;
 
-use geodesica_tables::{Format, ReadOptions, Source, read};
-use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
+use geodesica_tables::{ReadOptions, Source, read};
+use proptest::{collection::vec, prelude::*, sample::select};
 use serde_json::json;
 
-use crate::{assert_says, ids, read_with, refusal, table};
+use crate::{assert_says, ids, read_with, refusal, seeded, table};
 
 #[derive(Clone, Debug)]
 struct Dialect {
@@ -112,15 +112,6 @@ fn amounts() -> impl Strategy<Value = Vec<Vec<i64>>> {
     (1..7_usize).prop_flat_map(move |columns| vec(vec(amount(), columns), 4..12))
 }
 
-fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig {
-        cases,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    }
-}
-
 proptest! {
     #![proptest_config(seeded(2000))]
 
@@ -143,38 +134,6 @@ proptest! {
         }
     }
 
-    #[test]
-    fn any_text_gives_a_sound_table_or_a_remedy(
-        pieces in vec(select(&["1", "2.5", "0", "a", "id", "Total", "NA", "é", "#", ",", ",", ";", "\t", " ", "\"", "\n", "\n", "\r", "-", "%"][..]), 0..40),
-        header_row in proptest::option::of(0..4),
-    ) {
-        check_sound(pieces.concat().as_bytes(), header_row);
-    }
-
-    #[test]
-    fn a_damaged_file_gives_a_sound_table_or_a_remedy(
-        format in select(&[Format::Npy, Format::Parquet, Format::Xlsx][..]),
-        at: prop::sample::Index,
-        byte: Option<u8>,
-    ) {
-        let mut bytes = crate::output::written(&table("n,x,y\na,1.5,2\nb,3,4\n"), format);
-        let at = at.index(bytes.len());
-        match byte {
-            Some(byte) => bytes[at] = byte,
-            None => bytes.truncate(at),
-        }
-        check_sound(&bytes, None);
-    }
-}
-
-fn check_sound(bytes: &[u8], header_row: Option<i32>) {
-    match read_with(bytes, json!({"header_row": header_row})) {
-        Ok(table) => {
-            assert!(!table.values.is_empty() && table.values.iter().all(|value| value.is_finite()));
-            assert_eq!(table.values.dim(), (table.reading.rows.len(), table.feature_names.len()));
-        }
-        Err(error) => assert_says(error, &["data", "\n  "]),
-    }
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod arrays;
 mod columns;
 mod dialects;
+mod fuzz;
 mod layouts;
 mod numbers;
 mod output;
@@ -10,6 +11,7 @@ mod real_files;
 mod workbooks;
 
 use geodesica_tables::{Error, ReadOptions, Source, Table, read};
+use proptest::test_runner::{Config as ProptestConfig, RngSeed};
 use serde_json::json;
 
 /// Options as they are written in a settings file.
@@ -41,4 +43,14 @@ fn assert_says(message: impl ToString, parts: &[&str]) {
 
 fn ids(table: &Table) -> Vec<&str> {
     table.ids.iter().flatten().map(String::as_str).collect()
+}
+
+fn seeded(cases: u32) -> ProptestConfig {
+    let cases = cases * std::env::var("GEODESICA_TEST_EFFORT").map_or(1, |effort| effort.parse().unwrap());
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
 }

@@ -2,23 +2,27 @@
 //!
 //! Stored files must open for ever. A new field needs a default, and any other change a new version.
 
+mod consistency;
+mod packed;
+
 use std::collections::BTreeMap;
 
 use ndarray::Array2;
+pub(crate) use packed::StoredRows;
+use packed::{StoredLists, pack, pack_values, unpack, values};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use crate::context::{Buffer, Context};
-use crate::data::Sparse;
+use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::graph::{Graph, ShortCircuits};
-use crate::lists::{Link, Lists};
+use crate::lists::Lists;
 use crate::mds::{Embedding, LandmarkMap};
 use crate::model::Model;
 use crate::note::Note;
 use crate::params::{Neighborhood, Params};
 use crate::paths::Geodesics;
-use crate::prepare::{Copies, Matrix, Points, Recipe, Rows, Store};
+use crate::prepare::{Copies, Points, Recipe, Store};
 use crate::quality::{Profile, Quality};
 
 const SIGNATURE: &[u8; 12] = b"\x89geodesica\r\n";
@@ -26,7 +30,6 @@ const SIGNATURE: &[u8; 12] = b"\x89geodesica\r\n";
 /// The version of the model files that are written, and the newest that can be read.
 pub const MODEL_FORMAT: u32 = 1;
 
-/// Byte strings hold little-endian numbers: `f64` for values and `u32` for indices.
 #[derive(Serialize, Deserialize)]
 struct Stored {
     params: Params,
@@ -58,20 +61,6 @@ struct Stored {
     recall: Option<f64>,
     #[serde(default)]
     profile: Option<Profile>,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum StoredRows {
-    Dense { columns: usize, values: ByteBuf },
-    Sparse { columns: usize, entries: StoredLists },
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct StoredLists {
-    sizes: ByteBuf,
-    indices: ByteBuf,
-    values: ByteBuf,
 }
 
 impl Model {
@@ -133,14 +122,15 @@ impl Model {
 
         let vertex_of: Vec<u32> = unpack(&stored.vertex_of_row).map(u32::from_le_bytes).collect();
         let (rows, count) = (vertex_of.len(), stored.links.sizes.len() / 4);
-        sound(vertex_of.iter().max().is_some_and(|&last| last as usize + 1 == count))?;
+        sound(consistency::is_numbering(&vertex_of, count))?;
         let copies =
             Copies { are_clusters: stored.params.centers.is_some(), ..Copies::of_vertices(vertex_of) };
         let store = stored.points.map(|points| points.restore(count)).transpose()?;
         let unmapped = stored.unmapped.map(|unmapped| unmapped.restore(rows)).transpose()?;
 
-        let mut graph =
-            Graph::of_links(stored.links.restore(count, count)?, copies.clone(), stored.neighborhood);
+        let links = stored.links.restore(count, count)?;
+        sound(links.ascend() && links.pairs().all(|(from, link)| from < link.to))?;
+        let mut graph = Graph::of_links(links, copies.clone(), stored.neighborhood);
         graph.add_bridges(stored.bridges.restore(count, count)?.pairs().collect());
         (graph.notes, graph.short_circuits, graph.spacings) =
             (stored.notes, stored.short_circuits, values(&stored.spacings));
@@ -156,20 +146,15 @@ impl Model {
             unit: stored.unit,
             landmarks: stored.landmarks,
         };
-        sound(
-            (embedding.mean_squares.len() == rows || embedding.landmarks.is_some())
-                && embedding.axes() <= components,
-        )?;
+        let store = store.map_or(Store::Nothing, Store::Features);
+        let points = Points { store, copies, recipe: stored.recipe, unmapped, approximate: None };
+        sound(stored.params.check().is_ok() && stored.params.metric == points.recipe.metric)?;
+        sound(consistency::of_points(&points) && consistency::of_graph(&graph))?;
+        sound(consistency::of_embedding(&embedding, &graph) && stored.profile.iter().all(Profile::is_whole))?;
         Ok(Model {
             geodesics: Geodesics::on_request(&graph, stored.params.paths, context)?,
             params: stored.params,
-            points: Points {
-                store: store.map_or(Store::Nothing, Store::Features),
-                copies,
-                recipe: stored.recipe,
-                unmapped,
-                approximate: None,
-            },
+            points,
             graph,
             embedding,
             moved: stored.refined.as_ref().map(matrix).transpose()?,
@@ -187,84 +172,4 @@ impl Model {
 
 fn sound(holds: bool) -> Result<()> {
     if holds { Ok(()) } else { Err(Error::DamagedModel) }
-}
-
-fn pack<const N: usize>(numbers: impl Iterator<Item = [u8; N]>) -> ByteBuf {
-    numbers.collect::<Vec<_>>().into_flattened().into()
-}
-
-fn pack_values<'a>(values: impl IntoIterator<Item = &'a f64>) -> ByteBuf {
-    pack(values.into_iter().map(|value| value.to_le_bytes()))
-}
-
-fn unpack<const N: usize>(bytes: &[u8]) -> impl Iterator<Item = [u8; N]> {
-    bytes.as_chunks().0.iter().copied()
-}
-
-fn values(bytes: &[u8]) -> Vec<f64> {
-    unpack(bytes).map(f64::from_le_bytes).collect()
-}
-
-impl From<&Lists> for StoredLists {
-    fn from(lists: &Lists) -> Self {
-        StoredLists {
-            sizes: pack(lists.starts.windows(2).map(|range| ((range[1] - range[0]) as u32).to_le_bytes())),
-            indices: pack(lists.links.iter().map(|link| link.to.to_le_bytes())),
-            values: pack_values(lists.links.iter().map(|link| &link.length)),
-        }
-    }
-}
-
-impl StoredLists {
-    fn restore(&self, count: usize, columns: usize) -> Result<Lists> {
-        let link = |(to, length)| Link { to: u32::from_le_bytes(to), length: f64::from_le_bytes(length) };
-        let mut links = unpack(&self.indices).zip(unpack(&self.values)).map(link);
-        let mut lists = Lists::with_capacity(count, self.indices.len() / 4);
-        unpack(&self.sizes)
-            .for_each(|size| lists.push(links.by_ref().take(u32::from_le_bytes(size) as usize)));
-        sound(lists.len() == count && lists.links.iter().all(|link| (link.to as usize) < columns))?;
-        Ok(lists)
-    }
-}
-
-impl Serialize for Lists {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        StoredLists::from(self).serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Lists {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Lists, D::Error> {
-        let stored = StoredLists::deserialize(deserializer)?;
-        stored.restore(stored.sizes.len() / 4, stored.sizes.len() / 4).map_err(serde::de::Error::custom)
-    }
-}
-
-impl From<&Rows> for StoredRows {
-    fn from(rows: &Rows) -> Self {
-        match rows {
-            Rows::Dense(matrix) => {
-                StoredRows::Dense { columns: matrix.columns, values: pack_values(&*matrix.values()) }
-            }
-            Rows::Sparse(sparse) => {
-                StoredRows::Sparse { columns: sparse.columns, entries: (&sparse.lists).into() }
-            }
-        }
-    }
-}
-
-impl StoredRows {
-    pub fn restore(self, count: usize) -> Result<Rows> {
-        Ok(match self {
-            StoredRows::Dense { columns, values: bytes } => {
-                sound(columns > 0 && columns.checked_mul(count) == Some(bytes.len() / 8))?;
-                let mut values = Buffer::zeroed(columns * count)?;
-                values.iter_mut().zip(unpack(&bytes)).for_each(|(to, from)| *to = f64::from_le_bytes(from));
-                Rows::Dense(Matrix::wide(values, columns))
-            }
-            StoredRows::Sparse { columns, entries } => {
-                Rows::Sparse(Sparse { lists: entries.restore(count, columns)?, columns })
-            }
-        })
-    }
 }
