@@ -10,6 +10,8 @@ import geodesica
 
 from .harness import best_of, duration, print_header, print_row
 
+RUNS = 5
+
 
 def transferred(dask_worker: Any) -> int:
     return int(dask_worker.transfer_outgoing_bytes_total)
@@ -38,27 +40,21 @@ def run(wanted: Callable[[str], bool]) -> None:
 
     Scheduler.result, Scheduler.load = timed, measured  # type: ignore[method-assign, assignment]
     print_header("Setting", "Time", "On the client", "Passes", "Factor", "Sent by workers in a pass")
-    local = best_of(partial(geodesica.Isomap(n_neighbors=10, n_jobs=2).fit, rows), budget=6)
+    local = best_of(partial(geodesica.Isomap(n_neighbors=10, n_jobs=2).fit, rows), budget=60, most=RUNS)
     print_row("2 local threads", duration(local.seconds), "", "", "", "")
-    for workers in (1, 2):
-        if not wanted(name := f"{workers} worker{'s' * (workers - 1)}"):
-            continue
-        with Client(
-            n_workers=workers, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
-        ) as client:
-            Isomap(client=client, n_neighbors=10).fit(rows[:5000])
-            jobs.clear()
-            sent, seconds = (
-                sum(client.run(transferred).values()),
-                best_of(partial(Isomap(client=client, n_neighbors=10).fit, rows), most=1).seconds,
-            )
-            # Less the neighbours, and the points and the factor that one worker passes to the other.
-            sent = sum(client.run(transferred).values()) - sent - jobs[0][2] - (workers - 1) * sum(sizes[-2:])
+
+    def fit(client: Client, workers: int) -> tuple[float, list[object]]:
+        jobs.clear()
+        before = sum(client.run(transferred).values())
+        seconds = best_of(partial(Isomap(client=client, n_neighbors=10).fit, rows), most=1).seconds
+        # Less the neighbours, and the points and the factor that one worker passes to the other.
+        sent = sum(client.run(transferred).values()) - before - jobs[0][2] - (workers - 1) * sum(sizes[-2:])
         serial, passes = seconds - sum(job[1] for job in jobs), len(jobs) - 1
-        cells = (
-            f"{duration(serial)} ({serial / seconds:.0%})",
-            passes,
-            f"{sizes[-1] / 1e6:.0f} MB",
-            f"{sent / passes / 1e6:.0f} MB",
-        )
-        print_row(name, duration(seconds), *cells)
+        share = f"{duration(serial)} ({serial / seconds:.0%})"
+        return seconds, [share, passes, f"{sizes[-1] / 1e6:.0f} MB", f"{sent / passes / 1e6:.0f} MB"]
+
+    for workers in (1, 2):
+        if wanted(name := f"{workers} worker{'s' * (workers - 1)}"):
+            with Client(n_workers=workers, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as client:
+                seconds, cells = min((fit(client, workers) for _ in range(RUNS)), key=lambda run: run[0])
+            print_row(name, duration(seconds), *cells)

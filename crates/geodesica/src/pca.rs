@@ -5,7 +5,7 @@ use ndarray::{Array1, Array2, ArrayView2, Axis};
 
 use crate::context::{Context, Stage};
 use crate::error::Result;
-use crate::mds::algebra::{add_product, eigen};
+use crate::mds::algebra::{add_gram, add_product, eigen};
 use crate::mds::orient;
 use crate::params::require;
 use crate::prepare::power_of_two_near;
@@ -103,20 +103,4 @@ impl Pca {
 
 fn matrix(array: &Array2<f64>) -> MatRef<'_, f64> {
     MatRef::from_row_major_slice(array.as_slice().expect("row after row"), array.nrows(), array.ncols())
-}
-
-/// Adds `x xᵀ` to the lower triangle.
-fn add_gram(products: &mut Mat<f64>, x: MatRef<f64>) {
-    use faer::linalg::matmul::triangular::{BlockStructure::*, matmul};
-    matmul(
-        products,
-        TriangularLower,
-        faer::Accum::Add,
-        x,
-        Rectangular,
-        x.transpose(),
-        Rectangular,
-        1.0,
-        faer::Par::Seq,
-    );
 }

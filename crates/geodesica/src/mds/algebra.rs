@@ -11,6 +11,12 @@ pub(crate) fn add_product(target: MatMut<f64>, a: MatRef<f64>, b: MatRef<f64>, f
     matmul(target, Accum::Add, a, b, factor, Par::Seq);
 }
 
+/// Adds `x xᵀ` to the lower triangle.
+pub(crate) fn add_gram(products: &mut Mat<f64>, x: MatRef<f64>) {
+    use faer::linalg::matmul::triangular::{BlockStructure::*, matmul};
+    matmul(products, TriangularLower, Accum::Add, x, Rectangular, x.transpose(), Rectangular, 1.0, Par::Seq);
+}
+
 /// The threads for a product of a tall matrix with `columns` others, and the rows that each takes.
 fn bands(tall: MatRef<f64>, columns: usize, context: &Context) -> (usize, usize) {
     let threads = context.threads_for(tall.nrows() * tall.ncols() * (columns + 8) / 30);

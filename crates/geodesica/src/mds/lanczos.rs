@@ -14,7 +14,7 @@ use crate::error::Result;
 
 /// The most vectors that it tries.
 pub(super) fn most_vectors(wanted: usize) -> usize {
-    12 * wanted + 100
+    10 * wanted + 400
 }
 
 /// The wanted eigenpairs, unless they repeat, are lost in rounding, or are slow to come.
@@ -22,10 +22,9 @@ pub(super) fn lanczos(problem: &Problem, block: usize, context: &Context) -> Res
     let (count, wanted) = (problem.centre.nrows(), problem.wanted);
     let most = most_vectors(wanted).min(count - 2 * block);
     let (mut basis, mut random) = (problem.centre.as_mat().to_owned(), Xoshiro256PlusPlus::seed_from_u64(0));
-    basis.reserve(count, most + 2 * block);
     append_orthonormal(&mut basis, Mat::from_fn(count, block - 1, |_, _| random.random::<f64>() - 0.5));
-    let (mut within, mut image_of_centre) = (Mat::zeros(most, most), Col::zeros(0));
-    let mut next_check = 17 * wanted / 4 + 10 * block;
+    let (mut within, mut image_of_centre) = (Mat::zeros(0, 0), Col::zeros(0));
+    let mut next_check = 24 * wanted / 5 + 8 * block;
 
     for (pass, size) in (1..=problem.convergence.max_passes).zip((block..=most).step_by(block)) {
         let mut rest = (problem.times)(basis.get(.., size - block..), (pass, Precision::Double))?;
@@ -36,6 +35,8 @@ pub(super) fn lanczos(problem: &Problem, block: usize, context: &Context) -> Res
         let recent = size.saturating_sub(2 * block).max(1);
         remove(problem.centre.as_mat(), &mut rest, context)?;
         let along = remove(basis.get(.., recent..), &mut rest, context)?;
+        within.reserve(size.next_power_of_two(), size.next_power_of_two());
+        within.resize_with(size, size, |_, _| 0.0);
         within.get_mut(size - block..size, recent..size).copy_from(along.transpose());
         if size >= next_check {
             let (values, mixes) = eigen(within.get(1..size, 1..size))?;

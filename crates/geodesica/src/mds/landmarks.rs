@@ -83,9 +83,7 @@ pub fn landmark_mds(
         "embedded rows",
         "others",
     )?;
-    // More dimensions bring the axes nearer still, while their memory is slight.
-    let least = if geodesics.count <= 200_000 { (rows.len() / 10).clamp(10, 48) } else { 10 };
-    let map = Triangulation::new(among.view(), components.max(least).next_multiple_of(GROUP))?;
+    let map = Triangulation::new(among.view(), components.max(10).next_multiple_of(GROUP))?;
     let placed = triangulated(geodesics, &rows, &map, context)?;
 
     let mut coordinates = Array2::from_elem((geodesics.of_row.len(), components), f64::NAN);

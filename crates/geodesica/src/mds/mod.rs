@@ -35,6 +35,9 @@ use crate::paths::Geodesics;
 /// An eigenvalue counts as positive above this share of the largest.
 const POSITIVE: f64 = 1e-10;
 
+/// Up to this many rows, a stored triangle stays in the cache, and a pass over it costs next to nothing.
+const CACHED_ROWS: usize = 3000;
+
 /// Multiplies by a matrix. It is also told the number of the pass, and how precise to be.
 type Times<'a> = dyn Fn(MatRef<f64>, (usize, Precision)) -> Result<Mat<f64>> + 'a;
 
@@ -82,10 +85,10 @@ pub fn classical_mds(
 fn solve(problem: &Problem, geodesics: &Geodesics, context: &Context) -> Result<Eigenpairs> {
     let (count, wanted, block) = (geodesics.count, problem.wanted, widest_block(problem.wanted));
     let columns = |columns: usize| count * columns * size_of::<f64>();
-    let are_passes_cheap =
-        context.cluster.is_none() && !geodesics.is_costly() && count < 400 * wanted * wanted;
-    if are_passes_cheap
-        && wanted >= 4
+    let is_cached = count <= CACHED_ROWS;
+    let has_many_axes = wanted >= 4 && count < 400 * wanted * wanted && !geodesics.is_costly();
+    if (has_many_axes || is_cached && geodesics.is_stored())
+        && context.cluster.is_none()
         && count > 7 * wanted + 100
         && context.fits(columns(lanczos::most_vectors(wanted) + 2 * wanted))
         && let Some(found) = lanczos::lanczos(problem, if count < 4000 { 4 } else { 8 }, context)?

@@ -11,17 +11,20 @@ use rand::{RngExt, SeedableRng};
 use super::candidates::Candidates;
 use super::harvest::{Batch, Harvest};
 use super::quantized::{Frame, round};
-use super::{Search, products};
+use super::{Search, Seekers, products};
 use crate::context::{Buffer, Stage};
 use crate::error::Result;
-use crate::lists::{Link, NONE};
+use crate::lists::{Link, Lists, NONE};
 
-const TREES: u64 = 6;
+const TREES: u64 = 12;
 const LEAF: usize = 64;
 const MOST_ROUNDS: usize = 12;
 
 /// The most fresh points, and the most others, that are compared around one point in a round.
 const MOST_JOINED: usize = 30;
+
+/// The most points that get an exact search.
+const MOST_REMOTE: usize = 3000;
 
 /// The rounded rows, one after another.
 struct Rounded {
@@ -215,18 +218,22 @@ pub(super) fn search(search: &Search, k: usize, seed: u64, harvest: &Harvest) ->
     let order: Vec<u32> = trees[0].1.iter().flat_map(|leaf| leaf.points.iter().copied()).collect();
     for round in 0..MOST_ROUNDS {
         let groups = guesses.groups(&order, &mut random);
-        if guesses.improve(&groups, &rows, search, 2 + round)? < count * each / 200 {
+        if guesses.improve(&groups, &rows, search, 2 + round)? < count * each / 1000 {
             break;
         }
     }
     drop(rows);
+    let (remote, around_remote) = remote(search, &guesses, k)?;
 
     let state = || Ok((Batch::new(), Candidates::new(search, 1.0)));
     let states =
         context.share_with(context.thread_count(), order.chunks(256), state, |(batch, exact), points| {
             points.iter().try_for_each(|&point| {
                 let known = guesses.of(point).iter().filter(|guess| guess.to != NONE);
-                let found: Vec<Link> = known.map(|guess| Link { to: guess.to, length: 0.0 }).collect();
+                let found: Vec<Link> = match remote.binary_search(&point) {
+                    Ok(at) => around_remote.of(at).to_vec(),
+                    Err(_) => known.map(|guess| Link { to: guess.to, length: 0.0 }).collect(),
+                };
                 products::measure(search, point as usize, &found, exact);
                 harvest.reap(batch, point, exact)
             })?;
@@ -234,4 +241,17 @@ pub(super) fn search(search: &Search, k: usize, seed: u64, harvest: &Harvest) ->
         })?;
     states.into_iter().try_for_each(|(batch, _)| harvest.deliver(batch))?;
     Ok(true)
+}
+
+/// The points whose neighbours are farthest, ascending, with their exact lists. Guesses are worst for them, and
+/// their long links are those that shorten geodesics most.
+fn remote(search: &Search, guesses: &Guesses, k: usize) -> Result<(Vec<u32>, Lists)> {
+    let groups: Vec<u32> = (0..search.points.distinct() as u32).collect();
+    let mut vertices = groups.clone();
+    vertices.sort_by(|&a, &b| guesses.of(b)[k - 1].key.total_cmp(&guesses.of(a)[k - 1].key));
+    vertices.truncate(MOST_REMOTE.min(groups.len() / 20));
+    vertices.sort_unstable();
+    let seekers = Seekers::Across { vertices: &vertices, groups: &groups };
+    let lists = Search { seekers, edit: &|_, _| {}, ..*search }.run()?;
+    Ok((vertices, lists))
 }

@@ -6,6 +6,7 @@ mod candidates;
 mod descent;
 mod form;
 mod harvest;
+mod pairs;
 mod power;
 mod precise;
 mod products;
@@ -86,23 +87,37 @@ impl Search<'_> {
             return Ok(());
         }
 
+        let (points, is_by_squares) = (self.points.distinct(), self.form() == Form::Squares);
+        // With far more columns than points, rounding them and measuring the candidates would cost the most.
+        if is_by_squares && columns > 64 && columns > 8 * points {
+            return precise::search(self, &open, false, harvest);
+        }
+
         // A tree wins where it can skip most points: always in few columns, and in more if the points
         // lie near a thin sheet. Finding that out costs a tree, which only large searches can spare.
         let mut tree = None;
-        let mut by_products = columns > 7 && self.form() == Form::Squares;
-        if by_products && columns <= 64 && self.points.distinct().min(open.len()) >= 20_000 {
+        let mut by_products = columns > 7 && is_by_squares;
+        if by_products && columns <= 64 && points.min(open.len()) >= 20_000 {
             by_products = walk::share_visited(self, tree.insert(Tree::new(self)?)) >= 0.08;
         }
         if by_products {
             open = products::search(self, harvest)?;
         }
-        if by_products && columns > 64 && !open.is_empty() {
-            precise::search(self, &open, harvest)?;
-        } else if !open.is_empty() {
-            let tree = tree.map_or_else(|| Tree::new(self), Ok)?;
-            walk::search(self, &tree, open, by_products, harvest)?;
+        if open.is_empty() {
+            return Ok(());
         }
-        Ok(())
+        if by_products && columns > 64 {
+            return precise::search(self, &open, true, harvest);
+        }
+        let tree = tree.map_or_else(|| Tree::new(self), Ok)?;
+        let is_mutual = !is_by_squares && columns > 15 && matches!(self.seekers, Seekers::All);
+        if is_mutual
+            && matches!(self.neighborhood, Neighborhood::Nearest(_))
+            && walk::share_visited(self, &tree) > 0.5
+        {
+            return pairs::search(self, &tree, harvest);
+        }
+        walk::search(self, &tree, open, by_products, harvest)
     }
 
     fn form(&self) -> Form {

@@ -9,71 +9,117 @@ use super::Search;
 use super::candidates::{Candidates, with_ties};
 use super::harvest::{Batch, Harvest};
 use super::products::measure;
-use super::quantized::Frame;
-use crate::context::Stage;
+use crate::context::{Context, Stage};
 use crate::error::Result;
-use crate::lists::Link;
-use crate::mds::algebra::add_product;
+use crate::mds::algebra::{add_gram, add_product};
 
 /// The most rows, and the columns, that are multiplied together.
 const BLOCK: usize = 256;
 
-pub(super) fn search(search: &Search, seekers: &[u32], harvest: &Harvest) -> Result<()> {
-    let (context, frame, matrix) = (search.context, Frame::new(search), search.matrix());
-    // Bounds the rounding of centring and of three sums of products, relative to the squared lengths.
-    let rounding = 4.0 * (matrix.columns + 8) as f64 * f64::EPSILON;
-    let threads = context.threads_for(seekers.len() * matrix.rows() * matrix.columns / 40);
+/// With `after_products`, keys are rounded as that search rounds them, since which seekers it leaves over can
+/// differ between runs.
+pub(super) fn search(
+    search: &Search,
+    seekers: &[u32],
+    after_products: bool,
+    harvest: &Harvest,
+) -> Result<()> {
+    let (context, matrix) = (search.context, search.matrix());
+    let [a, b, c] = [0, 1, 2].map(|third| matrix.row(third * matrix.rows() / 3));
+    let centre: Vec<f64> =
+        (0..matrix.columns).map(|at| a[at].clamp(b[at].min(c[at]), b[at].max(c[at]))).collect();
+    // A key's error is below this share of its rows' squared lengths, and so of 3 ‖seeker‖² + 2 key.
+    let rounding = (BLOCK + matrix.columns / BLOCK + context.thread_count() + 8) as f64 * f64::EPSILON;
     let tally = context.tally(Stage::Neighbors, 2, (seekers.len() * matrix.rows().div_ceil(BLOCK)) as u64);
-    let work = |batch: &mut Batch, seekers: &[u32]| {
+    for seekers in seekers.chunks(BLOCK) {
         let rows: Vec<_> = seekers.iter().map(|&seeker| search.row_of(seeker as usize)).collect();
-        // The most that each key can be decides the reach; the least, who stays a candidate.
-        let mut lists = vec![Candidates::new(search, frame.scale * frame.scale); seekers.len()];
+        let mut lists = vec![(Candidates::new(search, 1.0), 0.0); seekers.len()];
         for first in (0..matrix.rows()).step_by(BLOCK) {
             let points: Vec<_> = (first..matrix.rows()).take(BLOCK).map(|point| matrix.row(point)).collect();
-            let (products, [own, theirs]) = multiply([&rows, &points], &frame);
-            dispatch!(context.simd.level, simd => for (at, list) in lists.iter_mut().enumerate() {
+            let Products { between, squares: [own, theirs] } =
+                Products::of([&rows, &points], &centre, context)?;
+            dispatch!(context.simd.level, simd => for (at, (list, error)) in lists.iter_mut().enumerate() {
                 let group = search.group_of_seeker(seekers[at] as usize);
-                for (point, (product, square)) in (first..).zip(products.col(at).iter().zip(&theirs)) {
-                    let (key, error) = (own[at] + square - 2.0 * product, rounding * (own[at] + square));
-                    // Rows too long to square give NaN, and are measured.
-                    let (least, most) = ((key - error).max(0.0), (key + error).min(f64::INFINITY));
-                    if least <= with_ties(list.reach) && search.group_of_point(point) != group {
-                        list.offer(simd, point as u32, most);
-                        list.found.pop();
-                        list.found.push(Link { to: point as u32, length: least });
+                *error = 3.0 * rounding * own[at];
+                for (point, (product, square)) in (first..).zip(between.col(at).iter().zip(&theirs)) {
+                    let key = own[at] + square - 2.0 * product;
+                    if key <= with_ties(list.reach + 2.0 * *error) && search.group_of_point(point) != group {
+                        list.offer(simd, point as u32, key.max(0.0));
                     }
                 }
-                list.shed(with_ties(list.reach));
+                list.shed(with_ties(list.reach + 2.0 * *error));
             });
             tally.add(seekers.len() as u64)?;
         }
-        let mut exact = Candidates::new(search, 1.0);
-        seekers.iter().zip(&lists).try_for_each(|(&seeker, list)| {
-            measure(search, seeker as usize, &list.found, &mut exact);
-            harvest.reap(batch, seeker, &mut exact)
-        })
-    };
-    let blocks = seekers.chunks(seekers.len().div_ceil(threads).min(BLOCK));
-    let batches = context.share_with(threads, blocks, || Ok(Batch::new()), work)?;
-    batches.into_iter().try_for_each(|batch| harvest.deliver(batch))
+        let state = || Ok((Batch::new(), Candidates::new(search, 1.0)));
+        let threads = context.threads_for(seekers.len() * matrix.columns);
+        let states = context.share_with(
+            threads,
+            seekers.iter().zip(lists),
+            state,
+            |(batch, exact), (&seeker, (mut list, error))| {
+                // Keys that are right to 12 digits need no second look.
+                if !after_products && list.found.iter().all(|link| error < 1e-12 * link.length) {
+                    return harvest.reap(batch, seeker, &mut list);
+                }
+                measure(search, seeker as usize, &list.found, exact);
+                harvest.reap(batch, seeker, exact)
+            },
+        )?;
+        states.into_iter().try_for_each(|(batch, _)| harvest.deliver(batch))?;
+    }
+    Ok(())
 }
 
-/// The products of two sets of rows in `frame`, with a column for each of the first; and their squared lengths.
-fn multiply(sets: [&[Cow<[f64]>]; 2], frame: &Frame) -> (Mat<f64>, [Vec<f64>; 2]) {
-    let mut products = Mat::zeros(sets[1].len(), sets[0].len());
-    let (mut squares, mut centred) = (sets.map(|rows| vec![0.0; rows.len()]), [Vec::new(), Vec::new()]);
-    for (centre, first) in frame.centre.chunks(BLOCK).zip((0..).step_by(BLOCK)) {
-        for ((rows, centred), squares) in sets.iter().zip(&mut centred).zip(&mut squares) {
-            centred.clear();
-            for (row, square) in rows.iter().zip(squares) {
-                centred.extend(row[first..].iter().zip(centre).map(|(x, centre)| (x - centre) * frame.scale));
-                let part = ndarray::aview1(&centred[centred.len() - centre.len()..]);
-                *square += part.dot(&part);
+/// The products of two sets of rows, less a centre.
+struct Products {
+    /// A column for each row of the first set.
+    between: Mat<f64>,
+    squares: [Vec<f64>; 2],
+}
+
+impl Products {
+    fn of(sets: [&[Cow<[f64]>]; 2], centre: &[f64], context: &Context) -> Result<Products> {
+        let sizes = sets.map(<[_]>::len);
+        let is_mutual = sizes[0] == sizes[1]
+            && sets[0].iter().zip(sets[1]).all(|(a, b)| a.as_ptr() == b.as_ptr() || a == b);
+        let threads =
+            context.threads_for(sizes[0] * sizes[1] * centre.len() / 40).min(centre.len().div_ceil(BLOCK));
+        let parts = context.workers(threads, |thread| {
+            let mut sums = Products {
+                between: Mat::zeros(sizes[1], sizes[0]),
+                squares: sizes.map(|size| vec![0.0; size]),
+            };
+            let mut centred = [Vec::new(), Vec::new()];
+            for (centre, first) in
+                centre.chunks(BLOCK).zip((0..).step_by(BLOCK)).skip(thread).step_by(threads)
+            {
+                for set in usize::from(is_mutual)..2 {
+                    centred[set].clear();
+                    for (row, square) in sets[set].iter().zip(&mut sums.squares[set]) {
+                        centred[set].extend(row[first..].iter().zip(centre).map(|(x, centre)| x - centre));
+                        let part = ndarray::aview1(&centred[set][centred[set].len() - centre.len()..]);
+                        *square += part.dot(&part);
+                    }
+                }
+                let block =
+                    |set: usize| MatRef::from_row_major_slice(&centred[set], sizes[set], centre.len());
+                if is_mutual {
+                    add_gram(&mut sums.between, block(1));
+                } else {
+                    add_product(sums.between.as_mut(), block(1), block(0).transpose(), 1.0);
+                }
             }
-        }
-        let [a, b] =
-            [0, 1].map(|set| MatRef::from_row_major_slice(&centred[set], sets[set].len(), centre.len()));
-        add_product(products.as_mut(), b, a.transpose(), 1.0);
+            Ok(sums)
+        })?;
+        let square = |set: usize, at: usize| {
+            parts.iter().map(|part| part.squares[set.max(is_mutual.into())][at]).sum()
+        };
+        let product = |i: usize, j: usize| {
+            let place = if is_mutual { (i.max(j), i.min(j)) } else { (i, j) };
+            parts.iter().map(|part| part.between[place]).sum()
+        };
+        let squares = [0, 1].map(|set| (0..sizes[set]).map(|at| square(set, at)).collect());
+        Ok(Products { between: Mat::from_fn(sizes[1], sizes[0], product), squares })
     }
-    (products, squares)
 }

@@ -117,10 +117,6 @@ impl Block {
             candidates: vec![Candidates::new(search, frame.scale * frame.scale); bands.len() * BAND],
             error: error as f32,
             crowded: match search.neighborhood {
-                // Measuring a candidate of very many columns costs as much as a product with many.
-                Neighborhood::Nearest(k) if search.points.columns() > 4000 => {
-                    2 * k.min(search.points.distinct())
-                }
                 Neighborhood::Nearest(k) => 4 * k.min(search.points.distinct()) + 100,
                 Neighborhood::Within(_) => 1000,
             },

@@ -33,7 +33,7 @@ pub(super) struct Band {
 
 /// Where the rows are measured from, and in what unit, so that they are short and fit an `f32`.
 pub(super) struct Frame {
-    pub centre: Vec<f64>,
+    centre: Vec<f64>,
     pub scale: f64,
 }
 

@@ -48,13 +48,13 @@ pub(super) fn search(
 
 /// The share of all pairs that the tree has to measure, judged by a few seekers.
 pub(super) fn share_visited(search: &Search, tree: &Tree) -> f64 {
-    const PROBES: usize = 24;
+    let probes = (search.seeker_count() / 500).clamp(4, 24);
     let mut packet = Packet::new(search);
-    for probe in 0..PROBES {
-        let seeker = [(probe * search.seeker_count() / PROBES) as u32];
+    for probe in 0..probes {
+        let seeker = [(probe * search.seeker_count() / probes) as u32];
         dispatch!(search.context.simd.level, simd => packet.walk(simd, search, tree, &seeker));
     }
-    packet.leaves_visited as f64 / (PROBES * tree.root().leaves) as f64
+    packet.leaves_visited as f64 / (probes * tree.root().leaves) as f64
 }
 
 struct Packet {

@@ -61,18 +61,24 @@ impl Geodesics {
         let (panels, bytes) = (geodesics.panels(), Triangle::bytes(geodesics.panels()));
         let _route = context.hold(geodesics.bytes());
         let threads = geodesics.route.threads(panels, bytes, context);
-        let fits = || route::can_store(geodesics.count, context);
+        let fits = route::can_store(geodesics.count, context);
         geodesics.triangle = match &geodesics.route {
             Route::Factor(_) => None,
             Route::Plain(lists) if paths == Paths::FloydWarshall => Some(floyd::triangle(lists, context)?),
-            Route::Plain(lists) => fits().then(|| plain::triangle(lists, threads, context)).transpose()?,
+            Route::Plain(lists) => fits.then(|| plain::triangle(lists, threads, context)).transpose()?,
             Route::Dijkstra(lists) => {
-                fits().then(|| dijkstra::triangle(lists, threads, context)).transpose()?
+                fits.then(|| dijkstra::triangle(lists, threads, context)).transpose()?
             }
         };
         // On a cluster each worker surveys its own share.
         if context.cluster.is_none() {
             geodesics.whole = geodesics.share(0, 1, context)?;
+        }
+        // With so many links, reading a row from memory is faster than making it again.
+        if matches!(&geodesics.route, Route::Factor(factor) if factor.link_count() > 100 * geodesics.count)
+            && fits
+        {
+            geodesics.triangle = Some(geodesics.swept(context)?);
         }
         Ok(geodesics)
     }
@@ -153,8 +159,9 @@ impl Geodesics {
     /// Whether a panel takes several times as long as it does on a sheet.
     pub(crate) fn is_costly(&self) -> bool {
         match &self.route {
+            _ if self.is_stored() => false,
             Route::Factor(factor) => factor.link_count() > 30 * self.count,
-            _ => self.triangle.is_none(),
+            _ => true,
         }
     }
 

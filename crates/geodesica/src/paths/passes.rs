@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::Geodesics;
 use super::factor::{Region, survey};
-use super::panel::{Float, PADDED, Seed, Sink, replay};
+use super::panel::{Float, PADDED, STRIP, Seed, Sink, replay};
 use super::route::{Route, Worker};
-use super::triangle::rows_before;
+use super::triangle::{Triangle, rows_before};
 use crate::context::{Context, Stage};
 use crate::error::Result;
 
@@ -41,6 +41,28 @@ impl Geodesics {
         })
     }
 
+    /// The whole triangle, panel by panel.
+    pub(super) fn swept(&self, context: &Context) -> Result<Triangle> {
+        let (panels, mut triangle) = (self.panels(), Triangle::zeroed(self.panels())?);
+        let tally = context.tally(Stage::Paths, 3, rows_before(panels) as u64);
+        context.share_with(
+            self.route.threads(panels, Triangle::bytes(panels), context),
+            triangle.panels_mut(),
+            || self.route.worker(&self.whole.regions),
+            |worker, (panel, rows)| {
+                let (seeds, end) = (Seed::of_panel::<f64>(panel, self.count), rows.len());
+                worker.sweep::<f64>(
+                    seeds,
+                    end,
+                    &mut |first, strip| rows[first..][..STRIP].copy_from_slice(strip),
+                    context,
+                );
+                tally.add(end as u64)
+            },
+        )?;
+        Ok(triangle)
+    }
+
     /// One pass over the lower triangle. `visit` gets a thread's state and a panel's first source; the
     /// panel's last 64 rows are its own sources, so they hold each of their pairs twice.
     ///
@@ -73,8 +95,7 @@ impl Geodesics {
         let tally = context.tally(stage, pass, range.clone().map(|panel| panel as u64 + 1).sum());
         context.workers(threads, |thread| {
             let mut state = state()?;
-            let mut worker =
-                self.triangle.is_none().then(|| self.route.worker(&share.regions)).transpose()?;
+            let mut worker = (!self.is_stored()).then(|| self.route.worker(&share.regions)).transpose()?;
             // Dealt back and forth, so that long and short panels even out.
             let is_own = |turn: &usize| [thread, 2 * threads - 1 - thread].contains(&(turn % (2 * threads)));
             for panel in (0..panels).filter(is_own).map(|turn| range.end - 1 - turn) {

@@ -37,11 +37,14 @@ impl Route {
         let (lists, count) = (&given, given.len());
         let can_store = || !all_pairs || can_store(count, context);
         let automatic = paths == Paths::Auto;
-        let (far_end, _lists) = (far_end(lists, 0), context.hold(given.bytes()));
-        let may_factor = || (far_end.is_some() || !can_store()) && context.fits(Elimination::bytes(lists));
+        let (spread, _lists) = (Spread::of(lists, 0), context.hold(given.bytes()));
+        // In a large graph an order costs little beside the sweeps, so it is tried on less hope.
+        let may_be_faster = spread.is_thin() || count >= 8000 && spread.width < 16;
+        let may_factor = || (may_be_faster || !can_store()) && context.fits(Elimination::bytes(lists));
         if paths == Paths::Factor || automatic && may_factor() {
             let elimination = Elimination::of(lists, context)?;
-            let sweeps_are_faster = elimination.work > 0.3 * lists.links.len() as f64 * count as f64;
+            let sweeps_are_faster = elimination.work
+                > if count < 4000 { 0.12 } else { 0.25 } * lists.links.len() as f64 * count as f64;
             let may_fit = context.fits(elimination.fill as usize * size_of::<f64>());
             if !automatic || may_fit && !(sweeps_are_faster && can_store()) {
                 let fronts = Fronts::new(lists, &elimination);
@@ -49,7 +52,7 @@ impl Route {
                     context.reserve(fronts.bytes())?;
                     let ordered = lists.renumbered(&fronts.order, 1.0);
                     drop((given, elimination));
-                    let factor = Factor::new(ordered, &fronts, context)?;
+                    let factor = Factor::new(ordered, &fronts, all_pairs, context)?;
                     return Ok((Route::Factor(factor), fronts.order));
                 }
             }
@@ -59,9 +62,10 @@ impl Route {
             return Ok((Route::Dijkstra(given), (0..count as u32).collect()));
         }
         // Long paths are found in few sweeps only if their vertices are met in turn.
-        let order = match far_end {
-            None if all_pairs && can_store() => plain::order(lists),
-            _ => lists.breadth_first([far_end.unwrap_or(0)]),
+        let order = if !spread.is_thin() && all_pairs && can_store() {
+            plain::order(lists)
+        } else {
+            lists.breadth_first([spread.far_end])
         };
         Ok((Route::Plain(lists.renumbered(&order, 1.0)), order))
     }
@@ -112,10 +116,10 @@ pub(crate) fn seconds_for(graph: &Graph, components: usize, context: &Context) -
         return 0.0;
     }
     let passes = (components as f64 / 2.0).max(1.0);
-    let nanoseconds = match far_end(&graph.lists, graph.kept()[0]) {
-        Some(_) => count * count * (links / count / 12.0).sqrt() * passes,
-        None if can_store(graph.lists.len(), context) => count * (0.3 * links + 3.0 * count * passes),
-        None => 3.0 * count * links * passes,
+    let nanoseconds = match Spread::of(&graph.lists, graph.kept()[0]).is_thin() {
+        true => 0.6 * count * count * (links / count / 12.0).sqrt() * passes,
+        false if can_store(graph.lists.len(), context) => count * (0.3 * links + 3.0 * count * passes),
+        false => 2.0 * count * links * passes,
     };
     let slower = match context.simd.name() {
         "avx512" => 1.0,
@@ -136,12 +140,25 @@ impl Worker<'_> {
     }
 }
 
-/// A vertex the most links away from `start`; or `None` if so many are equally far that there are no small separators.
-fn far_end(lists: &Lists, start: u32) -> Option<u32> {
-    let limit = 12 * lists.len().isqrt();
-    let (mut seen, mut last) = (vec![false; lists.len()], None);
-    for level in lists.levels(start, &mut seen) {
-        last = Some(level.last().copied().filter(|_| level.len() <= limit)?);
+/// How a graph spreads from one vertex.
+struct Spread {
+    /// A vertex that is the most links away.
+    far_end: u32,
+    /// The most vertices that are equally many links away, over the square root of the number of all.
+    width: usize,
+}
+
+impl Spread {
+    fn of(lists: &Lists, start: u32) -> Spread {
+        let (mut seen, mut far_end, mut widest) = (vec![false; lists.len()], start, 0);
+        for level in lists.levels(start, &mut seen) {
+            (far_end, widest) = (level[level.len() - 1], widest.max(level.len()));
+        }
+        Spread { far_end, width: widest / lists.len().isqrt() }
     }
-    last
+
+    /// Whether the graph has small separators.
+    fn is_thin(&self) -> bool {
+        self.width < 12
+    }
 }

@@ -6,7 +6,7 @@ use std::sync::mpsc::{Sender, channel};
 use fearless_simd::{Simd, dispatch};
 
 use super::dense::{PAD, relax};
-use super::fronts::Fronts;
+use super::fronts::{Front, Fronts};
 use crate::context::{Buffer, Tally};
 use crate::error::Result;
 
@@ -16,7 +16,10 @@ const AS_SHORT: f64 = 1.0 + 4.0 * f64::EPSILON;
 /// A subtree that costs fewer nanoseconds is not worth another thread's while.
 const WORTH_SHARING: u64 = 30_000;
 
-/// The true distances between the members of a front.
+/// Pruning a larger front costs more than it saves in a few panels.
+const LARGE: usize = 1000;
+
+/// The distances between the members of a front: the true ones, or upper bounds if a large front was passed over.
 struct Square {
     distances: Buffer<f64>,
     stride: usize,
@@ -31,12 +34,21 @@ struct Job<'a, 'b> {
 }
 
 /// Makes each of the fronts' `lengths` that is not needed ∞, and returns the number that are left.
-pub(super) fn prune(fronts: &Fronts, mut lengths: Vec<&mut [f64]>, tally: &Tally) -> Result<usize> {
+pub(super) fn prune(
+    fronts: &Fronts,
+    mut lengths: Vec<&mut [f64]>,
+    all_pairs: bool,
+    tally: &Tally,
+) -> Result<usize> {
     let (threads, unfinished, (sender, jobs)) =
         (fronts.threads(tally.context), AtomicUsize::new(1), channel());
+    let add_pivots = |square: &mut Square, lengths: &mut [f64], threads| match &fronts.fronts[square.front] {
+        front if !all_pairs && front.len() > LARGE => square.copy_pivots(front, lengths, tally),
+        front => square.add_pivots(front, lengths, threads, tally),
+    };
     // The root holds most of the work in many dimensions, and has the threads to itself.
     let mut root = Square::new(fronts, 0, None, &mut Vec::new())?;
-    let in_root = root.add_pivots(fronts, lengths[0], threads, tally)?;
+    let in_root = add_pivots(&mut root, lengths[0], threads)?;
     let _ = sender.clone().send(Job { root, lengths: &mut lengths, sender });
     let work = |count: &mut usize, Job { root, mut lengths, sender }| {
         let (end, mut next) = (fronts.subtree(root.front).end, Some(root));
@@ -55,7 +67,7 @@ pub(super) fn prune(fronts: &Fronts, mut lengths: Vec<&mut [f64]>, tally: &Tally
                 let _ = sender.send(Job { root: square, lengths: own, sender: sender.clone() });
             } else {
                 if square.front > 0 {
-                    *count += square.add_pivots(fronts, own[0], 1, tally)?;
+                    *count += add_pivots(&mut square, own[0], 1)?;
                 }
                 ancestors.extend((subtree.len() > 1).then_some(square));
             }
@@ -95,16 +107,28 @@ impl Square {
         Ok(Square { distances, stride, front: index })
     }
 
+    /// Takes the pivots' `lengths` for their distances, and returns the number of links.
+    fn copy_pivots(&mut self, front: &Front, lengths: &[f64], tally: &Tally) -> Result<usize> {
+        let (stride, distances, mut rest) = (self.stride, &mut *self.distances, lengths);
+        for row in front.border_len()..front.len() {
+            for (column, &length) in rest.split_off(..row).expect("a row for each pivot").iter().enumerate() {
+                (distances[row * stride + column], distances[column * stride + row]) = (length, length);
+            }
+        }
+        tally.add(front.cost())?;
+        Ok(lengths.iter().filter(|length| length.is_finite()).count())
+    }
+
     /// Finds the pivots' distances, prunes their `lengths`, and returns the number that are left.
     fn add_pivots(
         &mut self,
-        fronts: &Fronts,
+        front: &Front,
         mut lengths: &mut [f64],
         threads: usize,
         tally: &Tally,
     ) -> Result<usize> {
         const TOGETHER: usize = 64;
-        let (front, level, stride) = (&fronts.fronts[self.front], tally.context.simd.level, self.stride);
+        let (level, stride) = (tally.context.simd.level, self.stride);
         let mut needed = 0;
         for first in (front.border_len()..front.len()).step_by(TOGETHER) {
             let rows = first..front.len().min(first + TOGETHER);
@@ -147,8 +171,8 @@ impl Square {
         take_ways(simd, row, before, stride, lengths, taken);
         let mut needed = 0;
         for (length, &distance) in lengths.iter_mut().zip(&*row) {
-            needed += usize::from(*length == distance);
             *length = if *length == distance { distance } else { f64::INFINITY };
+            needed += usize::from(*length < f64::INFINITY);
         }
         for (other, &distance) in before.chunks_exact_mut(stride).zip(&*row) {
             other[count] = distance;
