@@ -3,12 +3,13 @@
 import argparse
 import re
 
-from . import cluster, dropin, fit, report, scale, unusual, variants, web
+from . import cluster, dropin, fit, interfaces, report, scale, unusual, variants, web
 
 SUITES = {
     "fit": fit.run,
     "dropin": dropin.run,
     "unusual": unusual.run,
+    "interfaces": interfaces.run,
     "report": report.run,
     "variants": variants.run,
     "scale": scale.run,

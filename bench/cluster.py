@@ -55,6 +55,8 @@ def run(wanted: Callable[[str], bool]) -> None:
 
     for workers in (1, 2):
         if wanted(name := f"{workers} worker{'s' * (workers - 1)}"):
-            with Client(n_workers=workers, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as client:
+            with Client(
+                n_workers=workers, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+            ) as client:
                 seconds, cells = min((fit(client, workers) for _ in range(RUNS)), key=lambda run: run[0])
             print_row(name, duration(seconds), *cells)

@@ -95,6 +95,4 @@ def run(wanted: Callable[[str], bool]) -> None:
     print_header("Job", "geodesica", "scikit-learn", "Ratio")
     for case in filter(wanted, CASES):
         ours, theirs = alone(measure, case, True).seconds, alone(measure, case, False).seconds
-        print_row(
-            case, duration(ours), duration(theirs), ratio(theirs, ours)
-        )
+        print_row(case, duration(ours), duration(theirs), ratio(theirs, ours))

@@ -77,7 +77,11 @@ def start_up() -> None:
         "`geodesica --version`": [str(COMMAND), "--version"],
         **{
             f"`{code}`": [sys.executable, "-c", code]
-            for code in ("import geodesica", "from geodesica import Isomap", "from sklearn.manifold import Isomap")
+            for code in (
+                "import geodesica",
+                "from geodesica import Isomap",
+                "from sklearn.manifold import Isomap",
+            )
         },
     }.items():
         print_row(name, duration(best_of(partial(subprocess.run, arguments, capture_output=True)).seconds))

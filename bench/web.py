@@ -3,7 +3,9 @@
 import shutil
 import statistics
 import subprocess
+import time
 from collections.abc import Callable
+from typing import Any
 
 from .harness import COMMAND, duration, print_header, print_row
 
@@ -26,6 +28,17 @@ PAN = """async () => {
   }
   return times.slice(1).map((time, at) => time - times[at]);
 }"""
+
+
+def print_times(job: str, seconds: list[float]) -> None:
+    print_row(job, duration(statistics.median(seconds)), duration(max(seconds)))
+
+
+def download(page: Any) -> float:
+    start = time.perf_counter()
+    with page.expect_download():
+        page.click("[data-file=report]")
+    return time.perf_counter() - start
 
 
 def run(wanted: Callable[[str], bool]) -> None:
@@ -52,11 +65,9 @@ def run(wanted: Callable[[str], bool]) -> None:
                 times = (
                     [page.evaluate(SLIDE, k) for k in range(8, 31)] if rows == 5000 else page.evaluate(PAN)
                 )
-                print_row(
-                    f"{job}, {rows:,} points",
-                    duration(statistics.median(times) / 1000),
-                    duration(max(times) / 1000),
-                )
+                print_times(f"{job}, {rows:,} points", [taken / 1000 for taken in times])
+                if rows == 5000:
+                    print_times("download the report, 5,000 points", [download(page) for _ in range(3)])
                 page.close()
         finally:
             server.terminate()

@@ -25,7 +25,10 @@ def names(folder):
 
 @pytest.mark.parametrize(
     ("arguments", "begun"),
-    [("embed --rows 12000 -o kept.csv --save-geodesics all.npy", ".geodesica-*"), ("report -o out", ".geodesica-*/**/*.*")],
+    [
+        ("embed --rows 12000 -o kept.csv --save-geodesics all.npy", ".geodesica-*"),
+        ("report -o out", ".geodesica-*/**/*.*"),
+    ],
 )
 def test_a_killed_run_damages_nothing(tmp_path, arguments, begun):
     (tmp_path / "kept.csv").write_text("as it was")

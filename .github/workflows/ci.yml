@@ -37,7 +37,7 @@ jobs:
           args: --release --out dist
           manylinux: "2_28"
           rust-toolchain: "1.95"
-      - run: pip install dist/*.whl openpyxl pandas polars pytest
+      - run: pip install dist/*.whl openpyxl pandas polars pytest pytest-timeout
       - run: pytest
       - uses: actions/upload-artifact@v4
         with:

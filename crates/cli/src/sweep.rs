@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use geodesica_report::{Lang, Settings, render};
+use geodesica_report::{Error, Lang, Settings, render};
 use geodesica_tables::{Format, ReadOptions};
 
 use crate::flags::{FigureFlags, InputFlags, ReadFlags, RunFlags};
@@ -54,9 +54,13 @@ impl Sweep {
         let sweep = self.run.watch(|context| geodesica_report::Sweep::new(table, &settings, &ks, context))?;
         let mut plot = [sweep.plot(lang)];
         let warning = self.run.watch(|context| render(&mut plot, lang, context))?;
-        sweep.figures().write(Format::Csv, &mut fs::File::create(folder.path().join("sweep.csv"))?)?;
-        fs::write(folder.path().join("sweep.svg"), &plot[0].svg)?;
-        fs::write(folder.path().join("sweep.png"), &plot[0].png)?;
+        let mut csv = Vec::new();
+        sweep.figures().write(Format::Csv, &mut csv)?;
+        for (name, bytes) in
+            [("sweep.csv", &csv[..]), ("sweep.svg", plot[0].svg.as_bytes()), ("sweep.png", &plot[0].png)]
+        {
+            fs::write(folder.path().join(name), bytes).map_err(Error::Unwritable)?;
+        }
         let target = folder.commit()?;
         crate::print(sweep)?;
         crate::warn(warning);

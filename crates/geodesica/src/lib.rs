@@ -29,6 +29,10 @@
 //! # Ok::<(), Error>(())
 //! ```
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rust.md")]
+struct Manual;
+
 mod builder;
 mod cluster;
 mod context;

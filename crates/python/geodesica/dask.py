@@ -104,7 +104,8 @@ class Scheduler:
         threads, (shortest, longest) = sum(self.client.nthreads().values()), PART_SECONDS
         count = int(max(min(PARTS_PER_THREAD * threads, seconds / shortest), threads, seconds / longest, 2))
         self.plans = [
-            self.submit("plan", (self.loads, part), plan, self.cargo, part, count, priority=1) for part in range(count)
+            self.submit("plan", (self.loads, part), plan, self.cargo, part, count, priority=1)
+            for part in range(count)
         ]
 
     def parts(self, name: str, given: Floats) -> list[Any]:

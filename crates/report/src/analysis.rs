@@ -78,6 +78,9 @@ impl Analysis {
                 .between(own, &all, context)
                 .map_err(|error| failure = Some(error))
                 .ok()?;
+            if rows.len() == count {
+                return Some(found.into_raw_vec_and_offset().0);
+            }
             let mut block = ndarray::Array2::from_elem((end - first, count), f64::NAN);
             for (&row, found) in own.iter().zip(found.rows()) {
                 rows.iter()

@@ -96,6 +96,14 @@ fn a_failure_names_its_cause_and_leaves_files_alone() {
 }
 
 #[test]
+fn completions_name_the_commands_and_their_options() {
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        let script = Folder::new().ok(&format!("completions {shell}")).out;
+        assert!(["transform", "save-model"].iter().all(|word| script.contains(word)), "{shell}");
+    }
+}
+
+#[test]
 fn a_wrong_call_exits_with_2() {
     let folder = Folder::new();
     folder.write("arc.csv", arc_csv());

@@ -27,6 +27,16 @@ impl SimdLevel {
         levels.into_iter().filter_map(|(name, level)| Some(SimdLevel { level: level?, name })).collect()
     }
 
+    /// Asks for `values` to be brought to the cache, where the processor can.
+    #[inline]
+    #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
+    pub(crate) fn prefetch<T>(self, values: &[T]) {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(sse2) = self.level.as_sse2() {
+            prefetch(sse2, values.as_ptr().cast(), size_of_val(values));
+        }
+    }
+
     /// `avx512`, `avx2`, `sse2`, `neon` or `scalar`.
     pub fn name(self) -> &'static str {
         self.name
@@ -38,3 +48,14 @@ impl Default for SimdLevel {
         Self::available()[0]
     }
 }
+
+#[cfg(target_arch = "x86_64")]
+fearless_simd::kernel!(
+    #[inline]
+    fn prefetch(sse2: Sse2, start: *const i8, bytes: usize) {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        for line in (0..bytes).step_by(64) {
+            _mm_prefetch::<_MM_HINT_T1>(start.wrapping_add(line));
+        }
+    }
+);

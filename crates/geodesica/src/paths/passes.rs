@@ -104,7 +104,7 @@ impl Geodesics {
                     if let Some(worker) = &mut worker {
                         worker.sweep::<F>(Seed::of_panel::<F>(panel, self.count), end, sink, context);
                     } else if let Some(triangle) = &self.triangle {
-                        replay(triangle.panel(panel), sink);
+                        replay(triangle.panel(panel), sink, context);
                     }
                 });
                 tally.add(panel as u64 + 1)?;

@@ -134,8 +134,8 @@ impl Worker<'_> {
     pub fn sweep<F: Float>(&mut self, seeds: Vec<Seed>, end: usize, sink: &mut Sink, context: &Context) {
         match self {
             Worker::Factor(sweeper) => sweeper.sweep::<F>(seeds, end, sink, context),
-            Worker::Plain(relaxer) => replay(&relaxer.reach::<F>(&seeds, context)[..end], sink),
-            Worker::Dijkstra(runner) => replay(runner.reach::<F>(&seeds, end), sink),
+            Worker::Plain(relaxer) => replay(&relaxer.reach::<F>(&seeds, context)[..end], sink, context),
+            Worker::Dijkstra(runner) => replay(runner.reach::<F>(&seeds, end), sink, context),
         }
     }
 }

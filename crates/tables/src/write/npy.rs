@@ -1,6 +1,6 @@
 //! NumPy's `.npy`, of doubles in row-major order.
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 
 use npyz::{WriteOptions, WriterBuilder};
 
@@ -11,7 +11,8 @@ pub fn write_npy(
     output: &mut impl Write,
 ) -> io::Result<()> {
     let shape = [shape.0 as u64, shape.1 as u64];
+    let output = BufWriter::with_capacity(1 << 20, output);
     let mut writer = WriteOptions::new().default_dtype().shape(&shape).writer(output).begin_nd()?;
-    writer.extend(values)?;
+    values.into_iter().try_for_each(|value| writer.push(&value))?;
     writer.finish()
 }
