@@ -59,7 +59,10 @@ def commands(root: Path) -> None:
 
 
 def levels(root: Path) -> None:
-    cases = {"Swiss roll, 10,000": partial(inputs.roll, 10_000), "Fashion-MNIST, 10,000": inputs.fashion}
+    cases: dict[str, Callable[[], inputs.Array]] = {
+        "Swiss roll, 10,000": partial(inputs.roll, 10_000),
+        "Fashion-MNIST, 10,000": inputs.fashion,
+    }
     for number, (name, make) in enumerate(cases.items()):
         np.save(root / "in.npy", make())
         call = ["cargo", "run", "-q", "--release", "--example", "levels", str(root / "in.npy")]

@@ -130,16 +130,17 @@ pub(crate) fn search(cluster: &dyn Cluster, search: &Search, rows: &Rows) -> Res
     Ok(lists)
 }
 
-/// The product of the squared geodesics with `x`. The first pass sends them out.
+/// Starts sending out what the passes need.
+pub(crate) fn load(cluster: &dyn Cluster, geodesics: &Geodesics) -> Result<()> {
+    cluster.load(encode(&Packed::Geodesics(geodesics)), geodesics.seconds_in_a_pass())
+}
+
+/// The product of the squared geodesics, which were loaded, with `x`.
 pub(crate) fn squared_times(
     cluster: &dyn Cluster,
-    geodesics: &Geodesics,
     x: MatRef<f64>,
     (pass, precision): (usize, Precision),
 ) -> Result<Mat<f64>> {
-    if pass == 1 {
-        cluster.load(encode(&Packed::Geodesics(geodesics)), geodesics.seconds_in_a_pass())?;
-    }
     let mut input = vec![f64::from(precision == Precision::Single)];
     input.extend(x.row_iter().flat_map(|row| row.iter()));
     let sum = cluster.sum(&format!("pass {pass}"), &input)?;

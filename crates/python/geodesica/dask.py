@@ -92,10 +92,10 @@ class Scheduler:
         self.open: list[Any] = []
         self.loads = 0
 
-    def submit(self, name: str, number: object, *call: Any, priority: int = 0) -> Any:
+    def submit(self, name: str, number: object, *call: Any) -> Any:
         # Dask's dashboard groups tasks by what precedes the first digit.
         key = (f"geodesica-{name}-{self.token}", str(number))
-        self.open.append(self.client.submit(*call, key=key, priority=priority))
+        self.open.append(self.client.submit(*call, key=key))
         return self.open[-1]
 
     def load(self, packed: bytes, seconds: float) -> None:
@@ -104,15 +104,13 @@ class Scheduler:
         threads, (shortest, longest) = sum(self.client.nthreads().values()), PART_SECONDS
         count = int(max(min(PARTS_PER_THREAD * threads, seconds / shortest), threads, seconds / longest, 2))
         self.plans = [
-            self.submit("plan", (self.loads, part), plan, self.cargo, part, count, priority=1)
-            for part in range(count)
+            self.submit("plan", (self.loads, part), plan, self.cargo, part, count) for part in range(count)
         ]
 
     def parts(self, name: str, given: Floats) -> list[Any]:
-        """The first part has the most panels, and takes a little longer, so it starts first."""
         kind, shared = name.split()[0], self.submit("input", name, np.asarray, given)
         return [
-            self.submit(kind, (name, part), work, self.cargo, planned, shared, priority=-part)
+            self.submit(kind, (name, part), work, self.cargo, planned, shared)
             for part, planned in enumerate(self.plans)
         ]
 

@@ -108,6 +108,8 @@ fn solve(problem: &Problem, geodesics: &Geodesics, context: &Context) -> Result<
     };
     let (landmarks, rank) = (landmarks.max(4 * block), rank.max(2 * block));
     context.reserve(columns((landmarks + rank).max(rank + 6 * block)))?;
+    // The workers get ready while the sketch is made.
+    context.cluster.iter().try_for_each(|cluster| crate::cluster::load(&**cluster, geodesics))?;
     let sketch = Sketch::new(geodesics, (landmarks, rank), problem.centre, context)?;
     let cheapest = if geodesics.is_stored() { Precision::Double } else { Precision::Single };
     Davidson { problem, sketch: &sketch, cheapest }.solve()

@@ -29,7 +29,7 @@ pub(super) fn squared_times(
     context: &Context,
 ) -> Result<Mat<f64>> {
     match &context.cluster {
-        Some(cluster) => crate::cluster::squared_times(&**cluster, geodesics, x, (pass, precision)),
+        Some(cluster) => crate::cluster::squared_times(&**cluster, x, (pass, precision)),
         None => squared_times_in(geodesics, x, &geodesics.whole, (pass, precision), context),
     }
 }

@@ -29,10 +29,11 @@ impl Share {
 impl Geodesics {
     /// One of `parts` shares that cost about the same.
     pub(crate) fn share(&self, part: usize, parts: usize, context: &Context) -> Result<Share> {
-        // A panel reaches the vertices up to its own, so its cost grows with its number.
-        let blocks = (self.weights.len() / PADDED) as f64;
+        // A panel reaches the vertices up to its own, and its climb costs as much as 30 √n more.
+        let (blocks, climb) = ((self.weights.len() / PADDED) as f64, 30.0 / (self.count as f64).sqrt());
+        let place = |done: f64| (climb * climb + done * (1.0 + 2.0 * climb)).sqrt() - climb;
         let [start, end] =
-            [part, part + 1].map(|at| (blocks * (at as f64 / parts as f64).sqrt()).round() as usize * PADDED);
+            [part, part + 1].map(|at| (blocks * place(at as f64 / parts as f64)).round() as usize * PADDED);
         Ok(match &self.route {
             Route::Factor(factor) => {
                 Share { sources: start..end, regions: survey(factor, start..end, context)? }

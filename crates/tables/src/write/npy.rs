@@ -11,8 +11,9 @@ pub fn write_npy(
     output: &mut impl Write,
 ) -> io::Result<()> {
     let shape = [shape.0 as u64, shape.1 as u64];
-    let output = BufWriter::with_capacity(1 << 20, output);
-    let mut writer = WriteOptions::new().default_dtype().shape(&shape).writer(output).begin_nd()?;
+    let mut output = BufWriter::with_capacity(1 << 20, output);
+    let mut writer = WriteOptions::new().default_dtype().shape(&shape).writer(&mut output).begin_nd()?;
     values.into_iter().try_for_each(|value| writer.push(&value))?;
-    writer.finish()
+    writer.finish()?;
+    output.flush()
 }

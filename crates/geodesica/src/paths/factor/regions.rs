@@ -32,8 +32,7 @@ impl Bits {
 /// The regions of the sources `all` that pay for themselves, ascending. This takes part of a pass over them.
 pub(in crate::paths) fn survey(factor: &Factor, all: Range<usize>, context: &Context) -> Result<Vec<Region>> {
     let count = factor.slots.len();
-    let size =
-        all.len().div_ceil(all.len().div_ceil(count.isqrt() * 14).max(1)).max(1).next_multiple_of(PADDED);
+    let size = all.len().div_ceil((all.len() / (count.isqrt() * 12)).max(1)).max(1).next_multiple_of(PADDED);
     let mut found = Vec::new();
     for first in all.clone().step_by(size).filter(|&first| first > 0) {
         let sources = first..all.end.min(first + size);
