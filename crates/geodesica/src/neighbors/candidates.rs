@@ -38,6 +38,16 @@ impl Candidates {
         candidates
     }
 
+    /// About the memory of one seeker's.
+    pub fn bytes(search: &Search) -> usize {
+        let k = if let Neighborhood::Nearest(k) = search.neighborhood {
+            k.min(search.points.distinct())
+        } else {
+            100
+        };
+        size_of::<Self>() + k * size_of::<f64>() + (2 * k + 44).next_power_of_two() * size_of::<Link>()
+    }
+
     pub fn clear(&mut self) {
         self.found.clear();
         self.full = 2 * self.k + 44;

@@ -202,8 +202,9 @@ impl Guesses {
 /// Finds about the `k` nearest of every point. Returns false, having found nothing, if the rows cannot be rounded.
 pub(super) fn search(search: &Search, k: usize, seed: u64, harvest: &Harvest) -> Result<bool> {
     let (context, count) = (search.context, search.points.distinct());
-    let Some(rows) = Rounded::new(search)? else { return Ok(false) };
     let each = k + (k / 2).max(14);
+    context.reserve(count * (search.matrix().columns * size_of::<i16>() + 3 * each * size_of::<Guess>()))?;
+    let Some(rows) = Rounded::new(search)? else { return Ok(false) };
     let mut guesses =
         Guesses { all: vec![Guess { key: f32::INFINITY, to: NONE, is_fresh: false }; count * each], each };
     let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);

@@ -20,6 +20,7 @@ mod walk;
 
 use std::borrow::Cow;
 
+use candidates::Candidates;
 use form::Form;
 use harvest::Harvest;
 pub(crate) use rank::{ranks, replace_lengths_by_ranks, trim_for_copies};
@@ -88,15 +89,18 @@ impl Search<'_> {
         }
 
         let (points, is_by_squares) = (self.points.distinct(), self.form() == Form::Squares);
+        // The fastest searches keep the candidates of all seekers at once, beside a copy of the rows.
+        let copy = points * columns * if is_by_squares { size_of::<i16>() } else { size_of::<f64>() };
+        let can_keep_all = self.context.fits(open.len() * Candidates::bytes(self) + copy);
         // With far more columns than points, rounding them and measuring the candidates would cost the most.
-        if is_by_squares && columns > 64 && columns > 8 * points {
+        if is_by_squares && columns > 64 && (columns > 8 * points || !can_keep_all) {
             return precise::search(self, &open, false, harvest);
         }
 
         // A tree wins where it can skip most points: always in few columns, and in more if the points
         // lie near a thin sheet. Finding that out costs a tree, which only large searches can spare.
         let mut tree = None;
-        let mut by_products = columns > 7 && is_by_squares;
+        let mut by_products = columns > 7 && is_by_squares && can_keep_all;
         if by_products && columns <= 64 && points.min(open.len()) >= 20_000 {
             by_products = walk::share_visited(self, tree.insert(Tree::new(self)?)) >= 0.08;
         }
@@ -110,7 +114,8 @@ impl Search<'_> {
             return precise::search(self, &open, true, harvest);
         }
         let tree = tree.map_or_else(|| Tree::new(self), Ok)?;
-        let is_mutual = !is_by_squares && columns > 15 && matches!(self.seekers, Seekers::All);
+        let is_mutual =
+            !is_by_squares && columns > 15 && can_keep_all && matches!(self.seekers, Seekers::All);
         if is_mutual
             && matches!(self.neighborhood, Neighborhood::Nearest(_))
             && walk::share_visited(self, &tree) > 0.5

@@ -54,6 +54,8 @@ pub(super) struct Tree {
 impl Tree {
     pub fn new(search: &Search) -> Result<Tree> {
         let matrix = search.matrix();
+        // The leaves, and a quarter as much for the boxes.
+        search.context.reserve(matrix.rows() * matrix.columns * size_of::<f64>() * 5 / 4)?;
         let order = arrange((0..matrix.rows() as u32).collect(), &|point| matrix.row(point), search)?;
         let leaves = order.len().div_ceil(LEAF);
         let mut tree = Tree {
