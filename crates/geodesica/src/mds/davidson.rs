@@ -148,7 +148,9 @@ impl Davidson<'_> {
 
     /// The error in the axes if `share` of each comes from products in single precision.
     fn rounding(&self, ritz: &Ritz, image_of_centre: ColRef<f64>, share: impl Fn(usize) -> f64) -> f64 {
-        let (values, norm) = (&ritz.values, ritz.values[0].max(image_of_centre.norm_l2()));
+        // An outlier's row is far larger than the rest, and so is its rounding.
+        let largest = image_of_centre.norm_max() / self.problem.entry_size;
+        let (values, norm) = (&ritz.values, ritz.values[0].max(largest));
         let error = |pair: usize| {
             let above = if pair == 0 { f64::INFINITY } else { values[pair - 1] - values[pair] };
             let gap = above.min(values[pair] - values[pair + 1].max(0.0)).max(f64::MIN_POSITIVE);
@@ -194,7 +196,12 @@ impl Davidson<'_> {
             let rate = (step / previous).max(sketch_error / value).min(0.9);
             // The estimate is weakest for an axis that is lost in the sketch's error, and in few rows.
             let caution = 3.0 + 30.0 * (sketch_error / value).min(1.0) + 3000.0 / residuals.nrows() as f64;
-            caution * (step * rate / (1.0 - rate) + turns.col(index).norm_max() / self.problem.entry_size)
+            // The sketch can seem to know a faint axis and yet miss its close followers, so the residual must show it.
+            let gap = (value - values[self.problem.wanted]).max(0.02 * value);
+            let unaided = if value < 1e-3 * values[0] { 5.0 * residual / gap } else { 0.0 };
+            unaided
+                + caution
+                    * (step * rate / (1.0 - rate) + turns.col(index).norm_max() / self.problem.entry_size)
         };
         (0..residuals.ncols()).map(error).fold(0.0, f64::max)
     }

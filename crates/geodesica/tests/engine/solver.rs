@@ -1,7 +1,7 @@
 //! Spectra that mislead an iterative eigensolver.
 
 use geodesica::{Context, Convergence, Error, Isomap, Paths, Sample};
-use ndarray::{Array1, Array2, array};
+use ndarray::{Array1, Array2, Axis, array};
 use proptest::prelude::*;
 
 use crate::compare::{assert_matches, plain_of};
@@ -25,6 +25,13 @@ proptest! {
         let rows = draw(Shape::Cube, 1200, columns, seed) * Array1::from_shape_fn(columns, |at| (1.0 - spread).powi(at as i32));
         let model = Isomap::new().neighbors(8).components(components).paths(Paths::Factor).fit(&rows).unwrap();
         assert_matches(&model, &plain_of(rows.view(), &model), &Context::new());
+    }
+
+    #[test]
+    fn faint_axes_of_far_clusters_are_exact(distance in 2.0..2.7_f64, k in 4..16_usize, seed in any::<u64>()) {
+        let centres = draw(Shape::Cube, 5, 2, !seed) * 3.0 * 10_f64.powf(distance);
+        let of_row: Vec<usize> = (0..400).map(|row| row % 5).collect();
+        check(&(draw(Shape::Cube, 400, 2, seed) + centres.select(Axis(0), &of_row)), k, 5);
     }
 
     #[test]
