@@ -52,7 +52,9 @@ impl Route {
                     context.reserve(fronts.bytes())?;
                     let ordered = lists.renumbered(&fronts.order, 1.0);
                     drop((given, elimination));
-                    let factor = Factor::new(ordered, &fronts, all_pairs, context)?;
+                    // Links that are not pruned take twice the memory of their lengths.
+                    let thorough = all_pairs || !context.fits(2 * fronts.bytes());
+                    let factor = Factor::new(ordered, &fronts, thorough, context)?;
                     return Ok((Route::Factor(factor), fronts.order));
                 }
             }

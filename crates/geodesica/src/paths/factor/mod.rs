@@ -58,14 +58,14 @@ struct Step {
 }
 
 impl Factor {
-    /// `lists` is the graph in the numbering of `fronts`. Without `all_pairs`, less is spent on shortening sweeps.
-    pub fn new(lists: Lists, fronts: &Fronts, all_pairs: bool, context: &Context) -> Result<Factor> {
+    /// `lists` is the graph in the numbering of `fronts`. Unless it is `thorough`, less is spent on shortening sweeps.
+    pub fn new(lists: Lists, fronts: &Fronts, thorough: bool, context: &Context) -> Result<Factor> {
         let tally = context.tally(Stage::Paths, 1, 2 * fronts.cost(0..fronts.fronts.len()));
         let mut filled = Filled::new(fronts)?;
         eliminate::eliminate(&lists, fronts, filled.by_front(), &tally)?;
         let count = lists.len();
         drop(lists);
-        let needed = prune::prune(fronts, filled.by_front(), all_pairs, &tally)?;
+        let needed = prune::prune(fronts, filled.by_front(), thorough, &tally)?;
         let mut steps = filled.into_steps(needed + PADDED);
         while !(steps.starts.len() - 1).is_multiple_of(PADDED) {
             steps.all.push(Step { to: count as u32 - 1, slot: 0, length: 0.0 });

@@ -37,13 +37,13 @@ struct Job<'a, 'b> {
 pub(super) fn prune(
     fronts: &Fronts,
     mut lengths: Vec<&mut [f64]>,
-    all_pairs: bool,
+    thorough: bool,
     tally: &Tally,
 ) -> Result<usize> {
     let (threads, unfinished, (sender, jobs)) =
         (fronts.threads(tally.context), AtomicUsize::new(1), channel());
     let add_pivots = |square: &mut Square, lengths: &mut [f64], threads| match &fronts.fronts[square.front] {
-        front if !all_pairs && front.len() > LARGE => square.copy_pivots(front, lengths, tally),
+        front if !thorough && front.len() > LARGE => square.copy_pivots(front, lengths, tally),
         front => square.add_pivots(front, lengths, threads, tally),
     };
     // The root holds most of the work in many dimensions, and has the threads to itself.
