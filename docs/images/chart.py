@@ -18,7 +18,7 @@ def seconds(cell: str) -> float:
     return float(found[1]) / (1000 if found[2] else 1) if found else float("nan")
 
 
-section = (HERE.parent / "benchmarks.md").read_text("utf-8").split("## Fitting")[1].split("\n## ")[0]
+section = (HERE.parent / "benchmarks.md").read_text("utf-8").split("## Fitting")[1].split("\n##")[0]
 rows = [[cell.strip() for cell in line.split("|")[1:]] for line in section.splitlines() if line[:1] == "|"][
     2:
 ]
