@@ -21,9 +21,10 @@ pub(super) fn eliminate(
     let (mut eliminator, mut roots) = (new(threads), small_subtrees(fronts, threads));
     // Finished subtrees, descending, with the matrices that they leave for their parents.
     let (mut waiting, mut end) = (VecDeque::<(usize, Buffer<f64>)>::new(), fronts.fronts.len());
+    let most_waiting = (fronts.fill() / 8).max(1 << 20);
     while end > 0 {
-        if waiting.is_empty() {
-            let mut room = (fronts.fill() / 8).max(1 << 20);
+        if waiting.is_empty() && !roots.is_empty() {
+            let mut room = most_waiting;
             while let Some(root) = roots.pop_if(|_| room > 0) {
                 room = room.saturating_sub(start_of(fronts.fronts[root].len()));
                 waiting.push_back((root, Buffer::default()));
