@@ -54,12 +54,12 @@ def tapkee(rows: Array, k: int) -> Run | None:
         return None
 
 
-def command(rows: Array, k: int) -> Run:
+def command(rows: Array, options: str, budget: float = 3.0) -> Run:
     """All of `geodesica embed`."""
+    call = [str(COMMAND), *f"embed in.npy {options} --disconnected bridge --quiet -o out.npy".split()]
     with tempfile.TemporaryDirectory() as folder:
         np.save(Path(folder, "in.npy"), rows)
-        options = f"embed in.npy -k {k} --disconnected bridge --quiet -o out.npy".split()
-        return best_of(lambda: subprocess.run([COMMAND, *options], cwd=folder, check=True))
+        return best_of(lambda: subprocess.run(call, cwd=folder, check=True, capture_output=True), budget)
 
 
 def run(wanted: Callable[[str], bool]) -> None:
@@ -72,7 +72,7 @@ def run(wanted: Callable[[str], bool]) -> None:
         except FileNotFoundError as missing:
             print_row(name, f"skipped: no {missing.filename}")
             continue
-        ours, whole = alone(geodesica, rows, k), command(rows, k)
+        ours, whole = alone(geodesica, rows, k), command(rows, f"-k {k}")
         cells = [name, duration(ours.seconds), f"{ours.megabytes:.0f} MB", duration(whole.seconds)]
         if len(rows) > MOST_FOR_PEERS:
             print_row(*cells, "", "", "", "")

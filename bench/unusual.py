@@ -1,12 +1,10 @@
-"""Inputs and settings that nothing was tuned to, through Python and the command, beside the peers."""
+"""Inputs and settings far from the headline ones, through Python and the command, beside the peers."""
 
 import subprocess
 import sys
-import tempfile
 import warnings
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,7 +13,7 @@ from sklearn import manifold
 import geodesica
 
 from . import inputs
-from .fit import MOST_FOR_PEERS, tapkee
+from .fit import MOST_FOR_PEERS, command, tapkee
 from .harness import COMMAND, Run, alone, best_of, duration, print_header, print_row, ratio
 
 RANDOM = partial(np.random.default_rng, 1)
@@ -62,13 +60,8 @@ def fit(ours: bool, rows: Any, params: dict[str, Any]) -> Run:
     return best_of(lambda: isomap(**params).fit_transform(rows), budget=1.5)
 
 
-def command(rows: Any, params: dict[str, Any]) -> Run:
-    given = " ".join(f"{FLAGS.get(key, '--' + key)} {value}" for key, value in params.items() if value)
-    options = f"embed in.npy {given} --disconnected bridge --quiet -o out.npy".split()
-    with tempfile.TemporaryDirectory() as folder:
-        np.save(Path(folder, "in.npy"), rows)
-        work = partial(subprocess.run, [COMMAND, *options], cwd=folder, check=True, capture_output=True)
-        return best_of(work, budget=1.0)
+def flags(params: dict[str, Any]) -> str:
+    return " ".join(f"{FLAGS.get(key, '--' + key)} {value}" for key, value in params.items() if value)
 
 
 def start_up() -> None:
@@ -97,7 +90,7 @@ def run(wanted: Callable[[str], bool]) -> None:
             print_row(case, f"skipped: no {missing.filename}")
             continue
         ours = alone(fit, True, rows, params).seconds
-        cells = [case, duration(ours), duration(command(rows, params).seconds), "", "", ""]
+        cells = [case, duration(ours), duration(command(rows, flags(params), 1.0).seconds), "", "", ""]
         if len(rows) <= MOST_FOR_PEERS:
             theirs = alone(fit, False, rows, params).seconds
             cells[3:5] = duration(theirs), ratio(theirs, ours)

@@ -25,6 +25,11 @@ def commands(page):
     return [line for line in lines if line.startswith("geodesica") and line != "geodesica serve"]
 
 
+@pytest.mark.parametrize("page", ["python.md", "tutorial.md"])
+def test_the_python_pages_have_code(page):
+    assert blocks(ROOT / "docs" / page, "python")
+
+
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name
 )

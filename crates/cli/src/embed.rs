@@ -68,7 +68,6 @@ impl Embed {
         }
         if let Some(file) = &mut geodesics_file {
             self.run.watch(|context| analysis.write_geodesics(file, context))?;
-            file.put(&[])?;
         }
         commit([coordinates.write(&analysis.embedding())?, summary_file, model_file, geodesics_file])?;
         self.run.tell_summary(&summary);

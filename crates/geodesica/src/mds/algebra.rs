@@ -43,6 +43,13 @@ pub(super) fn add_tall_product(
     })
 }
 
+/// `a b` for an `a` of many rows, on all threads.
+pub(super) fn tall_product(a: MatRef<f64>, b: MatRef<f64>, context: &Context) -> Result<Mat<f64>> {
+    let mut product = Mat::zeros(a.nrows(), b.ncols());
+    add_tall_product(product.as_mut(), a, b, 1.0, context)?;
+    Ok(product)
+}
+
 /// `aᵀ b` for matrices of many rows, on all threads.
 pub(super) fn inner_products(a: MatRef<f64>, b: MatRef<f64>, context: &Context) -> Result<Mat<f64>> {
     let (threads, rows) = bands(a, b.ncols(), context);

@@ -7,7 +7,7 @@ use faer::{Col, Mat, MatRef};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use super::algebra::{add_tall_product, append_orthonormal, eigen, inner_products, push};
+use super::algebra::{add_tall_product, append_orthonormal, eigen, inner_products, push, tall_product};
 use super::{Eigenpairs, Precision, Problem};
 use crate::context::Context;
 use crate::error::Result;
@@ -49,7 +49,7 @@ pub(super) fn lanczos(problem: &Problem, block: usize, context: &Context) -> Res
             }
             let excess = angle(&values, &residuals) / problem.entry_size / problem.convergence.tolerance;
             if excess <= 1.0 {
-                let vectors = leading(basis.get(.., 1..), mixes.get(.., ..wanted), context)?;
+                let vectors = tall_product(basis.get(.., 1..), mixes.get(.., ..wanted), context)?;
                 return Ok(Some(Eigenpairs { values: values[..wanted].to_vec(), vectors, image_of_centre }));
             }
             next_check = size + block * (1 + (2.3 * excess.log10().min(6.0)) as usize);
@@ -78,12 +78,6 @@ fn orthonormal(block: Mat<f64>) -> Mat<f64> {
     let mut basis = Mat::zeros(block.nrows(), 0);
     append_orthonormal(&mut basis, block);
     basis
-}
-
-fn leading(basis: MatRef<f64>, mixes: MatRef<f64>, context: &Context) -> Result<Mat<f64>> {
-    let mut vectors = Mat::zeros(basis.nrows(), mixes.ncols());
-    add_tall_product(vectors.as_mut(), basis, mixes, 1.0, context)?;
-    Ok(vectors)
 }
 
 /// Whether the wanted eigenvalues are well above rounding, and none comes nearly as often as the block is wide.

@@ -14,7 +14,7 @@ pub(super) const GROUP: usize = 4;
 pub(super) type Entries<F = f64> = [F; GROUP];
 
 /// The floats that a product is made in.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Precision {
     Double,
     /// Nearly twice as fast, unless the distances are stored.

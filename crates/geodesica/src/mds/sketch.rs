@@ -3,7 +3,7 @@
 use faer::linalg::solvers::Solve;
 use faer::{ColRef, Mat, MatRef};
 
-use super::algebra::{add_product, add_tall_product, eigen, inner_products, project_off, scaled_columns};
+use super::algebra::{add_product, eigen, inner_products, project_off, scaled_columns, tall_product};
 use super::product::squared_columns;
 use crate::context::Context;
 use crate::error::Result;
@@ -65,9 +65,7 @@ impl Sketch {
         let root = powers(0.5);
         let signed = Mat::from_fn(root.nrows(), root.ncols(), |i, j| signs[i] * root[(i, j)]);
         let (values, vectors) = eigen((root.transpose() * signed).as_ref())?;
-        let (mixes, mut vectors) = (powers(-0.5) * vectors, Mat::zeros(placed.nrows(), values.len()));
-        add_tall_product(vectors.as_mut(), placed, mixes.as_ref(), 1.0, context)?;
-        Ok(Sketch { values, vectors })
+        Ok(Sketch { values, vectors: tall_product(placed, (powers(-0.5) * vectors).as_ref(), context)? })
     }
 
     /// The size of what the sketch misses outside `basis`, judged by the true `images` of its last columns.

@@ -12,6 +12,11 @@ pub(super) fn with_ties(key: f64) -> f64 {
     key * (1.0 + 1e-7)
 }
 
+/// The number of candidates at which those out of reach are first dropped.
+fn first_full(k: usize) -> usize {
+    2 * k + 44
+}
+
 /// Points with their keys: all that are within reach, and some that no longer are.
 #[derive(Clone)]
 pub(super) struct Candidates {
@@ -45,12 +50,12 @@ impl Candidates {
         } else {
             100
         };
-        size_of::<Self>() + k * size_of::<f64>() + (2 * k + 44).next_power_of_two() * size_of::<Link>()
+        size_of::<Self>() + k * size_of::<f64>() + first_full(k).next_power_of_two() * size_of::<Link>()
     }
 
     pub fn clear(&mut self) {
         self.found.clear();
-        self.full = 2 * self.k + 44;
+        self.full = first_full(self.k);
         if self.k > 0 {
             let keys = self.smallest.as_flattened_mut();
             let padding = keys.len() - self.k;
